@@ -1,0 +1,290 @@
+"""The expected error, without sampling.
+
+At step t every link is missing with the same chance q[t], so a wiring's error is the mean over t
+of one polynomial E(q). That *curve* is kept as Chebyshev coefficients in x = 1 − 2q. It depends
+on the task alone, and scores the wiring for any δ, ρ and τ by a dot product with `moments`.
+"""
+
+import math
+import threading
+from functools import cache
+
+import numpy as np
+from cachetools import LRUCache
+
+from engine.ageing.network import INPUTS, OUTPUT_ROW, SHAPE, WIDTH, prune
+from engine.ageing.settings import AgeingSettings
+from engine.kernels import inline, kernel
+from engine.kernels.lanes import DOUBLES, Lanes, load, splat, store
+from engine.search.crew import ALONE, Crew
+
+MOST_VECTORS = 6
+TERMS = MOST_VECTORS * DOUBLES
+DECIMALS = 10  # rounding noise must not decide which of two faultless networks is the better
+
+_known: LRUCache[bytes, np.ndarray] = LRUCache(60_000)
+_known_lock = threading.Lock()
+
+
+def errors(
+    wirings: np.ndarray, regeneration: np.ndarray, settings: AgeingSettings, crew: Crew = ALONE
+) -> np.ndarray:
+    """Each network's expected error."""
+    distinct, which = _distinct_curves(wirings, settings.truth_bits, crew)
+    rates, rate_of = np.unique(regeneration, return_inverse=True)
+    weights = moments(settings.damage, rates, settings.lifespan)
+    return tidy(np.einsum("nk,nk->n", distinct[which], weights[rate_of]))
+
+
+def tidy(errors: np.ndarray) -> np.ndarray:
+    return errors.clip(0, 1).round(DECIMALS)
+
+
+def curves(wirings: np.ndarray, truth_bits: int, crew: Crew = ALONE) -> np.ndarray:
+    """Each wiring's curve, computed once and then remembered."""
+    distinct, which = _distinct_curves(wirings, truth_bits, crew)
+    return distinct[which]
+
+
+def _distinct_curves(wirings: np.ndarray, truth_bits: int, crew: Crew) -> tuple[np.ndarray, np.ndarray]:
+    task, numbers = bytes([truth_bits]), dict[bytes, int]()
+    which = np.array(
+        [numbers.setdefault(task + wiring.tobytes(), len(numbers)) for wiring in wirings], dtype=int
+    )
+    with _known_lock:
+        found = {key: _known.get(key) for key in numbers}
+    missing = [key for key, curve in found.items() if curve is None]
+    if missing:
+        fresh = np.frombuffer(b"".join(key[len(task) :] for key in missing), np.int8).reshape(-1, *SHAPE)
+        new = dict(zip(missing, compute_curves(fresh.copy(), truth_bits, crew), strict=True))
+        found |= new
+        with _known_lock:
+            _known.update(new)
+    return np.array(list(found.values())).reshape(-1, TERMS), which
+
+
+def compute_curves(
+    wirings: np.ndarray, truth_bits: int, crew: Crew = ALONE, most_vectors: int = MOST_VECTORS
+) -> np.ndarray:
+    """Curves, not remembered. Fewer vectors of nodes give a rougher curve sooner."""
+    result, tables = np.zeros((len(wirings), TERMS)), _node_tables()
+    crew.share(
+        lambda first, stride: _curves(wirings, truth_bits, most_vectors, *tables, first, stride, result)
+    )
+    return result
+
+
+def missing_share(damage: float, regeneration: float, steps: np.ndarray) -> np.ndarray:
+    """q at the given steps, from q[0] = 0 and q[t] = (q[t−1] + (1 − q[t−1]) δ)(1 − ρ)."""
+    return steady_share(damage, regeneration) * (1 - ((1 - damage) * (1 - regeneration)) ** steps)
+
+
+@kernel
+def steady_share(damage: float, regeneration: float) -> float:
+    """The share of missing links that a long life tends to."""
+    lost = damage * (1 - regeneration)
+    return lost / (lost + regeneration) if lost > 0 else 0.0
+
+
+def error_at(curve: np.ndarray, missing: np.ndarray) -> np.ndarray:
+    """E(q): the error when each link is missing with chance q."""
+    return tidy(np.polynomial.chebyshev.chebval(1 - 2 * missing, curve))
+
+
+@kernel
+def moments(damage: float, regeneration: np.ndarray, lifespan: int) -> np.ndarray:
+    """For each ρ, the mean over a lifetime of each Chebyshev polynomial at 1 − 2 q[t]."""
+    result = np.empty((len(regeneration), TERMS))
+    sums, points, shares = np.empty((TERMS, DOUBLES)), np.zeros(DOUBLES), np.empty(DOUBLES)
+    for row, rate in enumerate(regeneration):
+        steady = steady_share(damage, rate)
+        gap, step = steady, 0
+        sums.fill(0)
+        while step < lifespan:
+            for lane in range(DOUBLES):
+                count = min(1, lifespan - step) if gap > 1e-13 else lifespan - step  # settled: all the rest
+                points[lane], shares[lane] = 1 - 2 * (steady - gap), count / lifespan
+                gap, step = gap * (1 - damage) * (1 - rate), step + count
+            term = load(shares, 0)
+            following, twice_x = term * load(points, 0), load(points, 0) * 2.0
+            for order in range(TERMS):
+                store(sums, order, load(sums, order) + term)
+                term, following = following, twice_x * following - term
+        for order in range(TERMS):
+            total = 0.0
+            for lane in range(DOUBLES):
+                total += sums[order, lane]
+            result[row, order] = total
+    return result
+
+
+@cache
+def _node_tables() -> tuple[np.ndarray, np.ndarray]:
+    """Tables for 16, 32, … 96 Chebyshev nodes.
+
+    chances[size, vector, e, i] is the chance, at a vector of nodes, that more of e excitatory
+    links are whole than of i inhibitory ones. cosines[size] turns values into coefficients.
+    """
+    counts = np.arange(WIDTH + 1)
+    ways = np.array([[math.comb(links, whole) for whole in counts] for links in counts])
+    chances = np.zeros((MOST_VECTORS, MOST_VECTORS, WIDTH + 1, WIDTH + 1, DOUBLES))
+    cosines = np.zeros((MOST_VECTORS, TERMS, TERMS))
+    for size in range(MOST_VECTORS):
+        nodes = (size + 1) * DOUBLES
+        angles = np.pi * (np.arange(nodes) + 0.5) / nodes
+        whole = ((1 + np.cos(angles)) / 2)[:, None, None]
+        binomial = ways * whole**counts * (1 - whole) ** np.maximum(counts[:, None] - counts, 0)
+        fires = binomial @ (binomial.cumsum(axis=2) - binomial).transpose(0, 2, 1)
+        chances[size, : size + 1] = fires.reshape(size + 1, DOUBLES, WIDTH + 1, WIDTH + 1).transpose(
+            0, 2, 3, 1
+        )
+        cosines[size, :nodes, :nodes] = np.cos(np.outer(angles, np.arange(nodes))) * 2 / nodes
+        cosines[size, :, 0] /= 2
+    return chances, cosines
+
+
+@inline
+def _chance(chances: np.ndarray, excitatory: int, inhibitory: int) -> Lanes:
+    return load(chances, excitatory * (WIDTH + 1) + inhibitory)
+
+
+@kernel
+def group_units(wiring: np.ndarray, first: int, groups: np.ndarray) -> int:
+    """Group first-layer units with equal outgoing links: only how many of them fire matters.
+
+    A group's row gets its first member, its size and its members as a bit mask. Units with
+    no excitatory input never fire and join none. Returns the number of groups.
+    """
+    count = 0
+    for unit in range(first):
+        if max(wiring[0, unit], wiring[1, unit], wiring[2, unit]) <= 0:
+            continue
+        groups[count, 0], groups[count, 1], groups[count, 2] = unit, 0, 0
+        for group in range(count + 1):
+            differences = 0
+            for target in range(WIDTH):
+                differences |= wiring[INPUTS + unit, target] ^ wiring[INPUTS + groups[group, 0], target]
+            if differences == 0:
+                groups[group, 1] += 1
+                groups[group, 2] |= 1 << unit
+                count = max(count, group + 1)
+                break
+    return count
+
+
+@inline
+def _add_coin(odds: np.ndarray, start: int, coins: int, heads: Lanes) -> None:
+    """Extend the distribution of heads among `coins` coins, kept from `start` on, by one coin."""
+    moved = splat(0.0)
+    for count in range(start, start + coins + 1):
+        old = load(odds, count)
+        store(odds, count, old - old * heads + moved)
+        moved = old * heads
+    store(odds, start + coins + 1, moved)
+
+
+@inline
+def _count_firing(
+    wiring: np.ndarray, groups: np.ndarray, count: int, chances: np.ndarray, firing: np.ndarray
+) -> None:
+    """firing[group, pattern, k]: the chance that k of the group's units fire for that input."""
+    for group in range(count):
+        for pattern in range(1, 8):
+            start, coins = (group * 8 + pattern) * (WIDTH + 1), 0
+            store(firing, start, 1.0)
+            for unit in range(groups[group, 0], WIDTH):
+                if groups[group, 2] >> unit & 1:
+                    excitatory = inhibitory = 0
+                    for source in range(INPUTS):
+                        weight = wiring[source, unit] * (pattern >> (2 - source) & 1)
+                        excitatory, inhibitory = excitatory + (weight > 0), inhibitory + (weight < 0)
+                    _add_coin(firing, start, coins, _chance(chances, excitatory, inhibitory))
+                    coins += 1
+                    if coins == groups[group, 1]:
+                        break
+
+
+@inline
+def _output_fires(
+    wiring: np.ndarray, second: int, drive: np.ndarray, chances: np.ndarray, deficit: np.ndarray
+) -> Lanes:
+    """The output's chance to fire, given each second-layer unit's active links in `drive`."""
+    whole, inhibitors = _chance(chances, 1, 0), 0
+    store(deficit, 0, 1.0)  # the distribution of inhibition less excitation, while not negative
+    for unit in range(second):
+        if wiring[OUTPUT_ROW, unit] < 0 and drive[unit] > WIDTH:
+            _add_coin(deficit, 0, inhibitors, whole * load(chances, drive[unit]))
+            inhibitors += 1
+    fires = splat(0.0)
+    for unit in range(second):
+        if wiring[OUTPUT_ROW, unit] > 0 and drive[unit] > WIDTH:
+            heads, moved = whole * load(chances, drive[unit]), splat(0.0)
+            for count in range(inhibitors, -1, -1):
+                old = load(deficit, count)
+                store(deficit, count, old - old * heads + moved)
+                moved = old * heads
+            fires += moved
+    return fires
+
+
+@inline
+def _activate(wiring: np.ndarray, unit: int, times: int, second: int, drive: np.ndarray) -> None:
+    """Add a first-layer unit's links to `drive`, which indexes `chances`, so many times."""
+    for target in range(second):
+        weight = wiring[INPUTS + unit, target]
+        drive[target] += times * ((weight > 0) * (WIDTH + 1) + (weight < 0))
+
+
+@kernel
+def _curves(
+    wirings: np.ndarray,
+    table: int,
+    most_vectors: int,
+    all_chances: np.ndarray,
+    cosines: np.ndarray,
+    first_row: int,
+    stride: int,
+    result: np.ndarray,
+) -> None:
+    """Sum over the first layer's states, like an odometer with a wheel for each group."""
+    wiring, groups = np.empty(SHAPE, np.int8), np.empty((WIDTH + 1, 3), np.int64)
+    wheels, drive = np.zeros(WIDTH, np.int64), np.zeros(WIDTH, np.int64)
+    firing = np.empty((WIDTH, 8, WIDTH + 1, DOUBLES))
+    odds = np.empty((WIDTH + 1, 8, DOUBLES))  # by input, the signed chance of the first wheels' state
+    deficit, values = np.empty((WIDTH + 2, DOUBLES)), np.empty(TERMS)
+    ones = 0
+    for pattern in range(8):
+        ones += table >> pattern & 1
+        store(odds, pattern, -0.125 if table >> pattern & 1 else 0.125)
+    for row in range(first_row, len(wirings), stride):
+        first, second, links = prune(wirings[row], wiring)
+        count = group_units(wiring, first, groups)
+        # The degree is at most the links; coefficients past 5.5 √links are far below 1e-6.
+        vectors = min(most_vectors, math.ceil(min(links + 1, 5.5 * math.sqrt(links + 1)) / DOUBLES))
+        for vector in range(vectors):
+            chances = all_chances[vectors - 1, vector]
+            _count_firing(wiring, groups, count, chances, firing)
+            error, turned = splat(ones / 8), 0
+            while turned >= 0:
+                for group in range(turned, count):
+                    for pattern in range(1, 8):
+                        share = load(firing, (group * 8 + pattern) * (WIDTH + 1) + wheels[group])
+                        store(odds, (group + 1) * 8 + pattern, load(odds, group * 8 + pattern) * share)
+                weight = splat(0.0)
+                for pattern in range(1, 8):
+                    weight += load(odds, count * 8 + pattern)
+                error += weight * _output_fires(wiring, second, drive, chances, deficit)
+                turned = count - 1
+                while turned >= 0 and wheels[turned] == groups[turned, 1]:
+                    _activate(wiring, groups[turned, 0], -wheels[turned], second, drive)
+                    wheels[turned] = 0
+                    turned -= 1
+                if turned >= 0:
+                    _activate(wiring, groups[turned, 0], 1, second, drive)
+                    wheels[turned] += 1
+            store(values, vector, error)
+        for node in range(vectors * DOUBLES):
+            for vector in range(vectors):
+                cell = row * MOST_VECTORS + vector
+                cosine = load(cosines, ((vectors - 1) * TERMS + node) * MOST_VECTORS + vector)
+                store(result, cell, load(result, cell) + cosine * values[node])

@@ -1,0 +1,152 @@
+"""The ageing model as the runner and the views see it."""
+
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+
+from engine.ageing import exact, lifetime, network, variation
+from engine.ageing.grid import Grid
+from engine.ageing.settings import AgeingSettings
+from engine.model import Model
+from engine.pareto.choice import path_of_optima
+from engine.pareto.front import Front, Measure, costs_of, hypervolume, psi
+from engine.search import elitist
+from engine.search.crew import ALONE, Crew
+from engine.table import State, Table, length, take
+
+ACCEPTABLE_ERROR = 0.2
+LAMBDA_1 = np.linspace(0, 5, 501)  # the sweep of the paper's Figure 5
+GENES = ("wiring", "units", "regeneration")
+OBJECTIVES = (
+    Measure("error", "Error", "ε", span=(0, ACCEPTABLE_ERROR)),
+    Measure("connections", "Connections", "C", span=(0, 100)),
+    Measure("regeneration", "Regeneration", "ρ", span=(0, 1)),
+)
+OTHERS = (
+    Measure("feasibility", "Feasibility", maximise=True),
+    Measure("exact_error", "Exact error"),
+    Measure("replicate", "Replicate"),
+)
+
+
+class AgeingModel(Model[AgeingSettings]):
+    """`inputs["seeds"]`, if there, holds networks to start from instead of random ones."""
+
+    measures: ClassVar = {measure.name: measure for measure in OBJECTIVES + OTHERS}
+    weights: ClassVar = {"error": 4.0, "connections": 0.009, "regeneration": 2.0}
+
+    @property
+    def objectives(self) -> tuple[Measure, ...]:
+        return OBJECTIVES
+
+    @cached_property
+    def _grid(self) -> Grid:
+        return Grid(self.settings)
+
+    def sample(self, count: int, rng: np.random.Generator) -> Table:
+        seeds = self.inputs.get("seeds")
+        if not seeds:
+            return variation.founders(count, rng)
+        return take(seeds, np.resize(rng.permutation(length(seeds)), count))
+
+    def breed(self, parents: Table, pairs: np.ndarray, rng: np.random.Generator) -> Table:
+        return variation.breed(parents, pairs, rng)
+
+    def score(self, genomes: Table, rng: np.random.Generator, crew: Crew = ALONE) -> Table:
+        """Sampled scores."""
+        scores = lifetime.sample(genomes, self.settings, rng, crew)
+        return _objectives_first(scores | {name: genomes[name] for name in GENES})
+
+    def rescore(self, designs: Table, crew: Crew = ALONE) -> Table:
+        """Exact scores. Feasibility can only be sampled, so it is left out."""
+        links = (
+            designs["connections"]
+            if "connections" in designs
+            else network.live_parts(designs["wiring"])["connections"]
+        )
+        errors = exact.errors(designs["wiring"], designs["regeneration"], self.settings, crew)
+        return {"error": errors, "connections": links} | {name: designs[name] for name in GENES}
+
+    def step(self, state: State, rng: np.random.Generator, crew: Crew) -> tuple[State, dict[str, float]]:
+        population, size = state.get("population", {}), self.settings.population
+        if self.settings.method == "exact":
+            population, scores = self._grid.next_generation(
+                population, self.inputs.get("seeds", {}), rng, crew
+            )
+        elif self.settings.method == "paper":
+            population = scores = elitist.next_generation(self, population, size, rng, crew)
+        else:
+            from engine.search import nsga2  # pymoo takes half a second to import
+
+            population = scores = nsga2.next_generation(self, population, size, rng, crew, noisy=True)[0]
+        costs = costs_of(scores, OBJECTIVES)
+        volume = hypervolume(costs, OBJECTIVES)
+        means = {measure.name: mean for measure, mean in zip(OBJECTIVES, costs.mean(axis=0), strict=True)}
+        return {"population": population}, means | {
+            f"hypervolume{end}": volume for end in ("", "_min", "_max")
+        }
+
+    def designs(self, population: Table) -> Table:
+        return self._grid.cells(population) if self.settings.method == "exact" else population
+
+    def highlights(self, population: Table) -> Table:
+        return population if self.settings.method == "exact" else super().highlights(population)
+
+    def finish(self, state: State, crew: Crew) -> State:
+        if self.settings.method == "exact":
+            return state
+        population = state["population"]
+        return state | {"population": population | {"exact_error": self.rescore(population, crew)["error"]}}
+
+    def summary(self, population: Table) -> dict[str, float]:
+        """Ψ counts sampled errors; the other figures use exact ones where the run has them."""
+        designs = self.designs(population)
+        front = self.front(designs | {"error": designs.get("exact_error", designs["error"])})
+        return {
+            "psi": np.nan if self.settings.method == "exact" else psi(costs_of(designs, OBJECTIVES)),
+            "hypervolume": front.hypervolume(),
+            "ruggedness": ruggedness(front),
+            "front_size": len(self.front(designs).optimal),
+        }
+
+    def kinship(self) -> str | None:
+        return self.settings.truth_table if self.settings.method == "exact" else None
+
+    def seeds_from(self, designs: Table) -> Table:
+        if self.settings.method == "exact":
+            return self._grid.owners(network.live_parts(designs["wiring"]))
+        return {name: designs[name] for name in GENES}
+
+    def genome(self, designs: Table, row: int) -> Any:
+        return [matrix.tolist() for matrix in network.matrices(designs["wiring"][row], designs["units"][row])]
+
+    def check(self, state: State) -> None:
+        for name in state.keys() & {"population", "seeds"}:
+            network.check(state[name])
+
+    @classmethod
+    def warm_up(cls) -> None:
+        rng, model = np.random.default_rng(0), cls(AgeingSettings.parse({"population": 4}), {})
+        networks = model.step(model.step({}, rng, ALONE)[0], rng, ALONE)[0]["population"]
+        variation.nudge(networks["wiring"], networks["units"], rng)
+        model.rescore(
+            take({name: networks[name] for name in GENES}, [0]) | {"wiring": 0 * networks["wiring"][:1]}
+        )
+
+
+def figure_5_path(front: Front) -> np.ndarray:
+    """The optimal rows as λ1 runs over `LAMBDA_1`, with the paper's λ2 and λ3."""
+    return path_of_optima(front, list(AgeingModel.weights.values()), LAMBDA_1)
+
+
+def ruggedness(front: Front) -> float:
+    """The largest jump in error along Figure 5's path. At λ1 = 0 error plays no part: left out."""
+    return float(np.abs(np.diff(front.table["error"][figure_5_path(front)[1:]])).max())
+
+
+def _objectives_first(table: Table) -> Table:
+    return {measure.name: table[measure.name] for measure in OBJECTIVES} | table
+
+
+MODEL = AgeingModel

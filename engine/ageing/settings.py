@@ -1,0 +1,114 @@
+"""The ageing model's settings."""
+
+from typing import Any, ClassVar, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from engine.settings import Settings, setting
+
+TASKS = {"mux": "00011011", "maj": "00010111"}
+EXACT_GENERATIONS = 150
+MOST_NETWORKS = 100_000
+
+_FULL = {"method": "paper", "population": 480, "generations": 4000, "replicates": 10}
+
+
+class AgeingSettings(Settings):
+    label: ClassVar = "Ageing networks"
+    basic: ClassVar = ("damage", "lifespan", "task", "method")
+    steerable: ClassVar = ("damage", "lifespan")
+    what_if: ClassVar = {"damage": (0.001, 1.0), "lifespan": (2, 5000)}
+    study_axes: ClassVar = {
+        "task": list(TASKS),
+        "damage": [0.01, 0.02, 0.04, 0.06, 0.08, 0.1, 0.3, 0.5, 0.7],
+        "lifespan": [50, 300, 800, 1500],
+    }
+    presets: ClassVar = {
+        "Quick": {"generations": 2000, "replicates": 2},
+        "One full-size run": {},
+        "Exact front": {"method": "exact"},
+        "Figures 2 and 3: mux": _FULL,
+        "Figure 3: majority": _FULL | {"task": "maj", "damage": 0.02, "lifespan": 1500},
+        "Figure 5: low damage": _FULL | {"damage": 0.01, "lifespan": 1500},
+        "Figure 5: medium damage": _FULL | {"damage": 0.1, "lifespan": 300},
+        "Figure 5: high damage": _FULL | {"damage": 0.7, "lifespan": 50},
+    }
+
+    task: str = setting("mux", "Task", "mux, maj, or the 8 outputs for inputs 000 to 111.")
+    damage: float = setting(0.04, "Damage rate", "Chance that a link is lost in a step.", "δ", ge=0, le=1)
+    lifespan: int = setting(300, "Lifespan", "Steps in a lifetime.", "τ", ge=1, le=100_000)
+    method: Literal["paper", "exact", "nsga2"] = setting(
+        "paper", "Method", "The paper's search, a noise-free search over wirings, or NSGA-II."
+    )
+    population: int = setting(
+        480,
+        "Population",
+        "Networks in a replicate; for exact, an eighth of the trials in a generation.",
+        ge=4,
+        le=20_000,
+    )
+    generations: int = setting(
+        4000,
+        "Generations",
+        f"The first is the random start. For exact the default is {EXACT_GENERATIONS}.",
+        ge=1,
+        le=200_000,
+    )
+    replicates: int = setting(1, "Replicates", "Independent searches, merged into one front.", ge=1, le=200)
+    lifetimes: int = setting(10, "Lifetimes", "Lifetimes averaged in a sampled error.", ge=1, le=100_000)
+    first_replicate: int = Field(0, ge=0, le=200)
+
+    @field_validator("task")
+    @classmethod
+    def _known_task(cls, task: str) -> str:
+        task = task.strip().lower()
+        if task not in TASKS and (len(task) != 8 or set(task) - {"0", "1"}):
+            raise ValueError(
+                f"Task must be mux, maj or a truth table of 8 digits, each 0 or 1; "
+                f"{task!r:.40} has {len(task)} characters."
+            )
+        return task
+
+    @model_validator(mode="before")
+    @classmethod
+    def _shorter_when_exact(cls, values: Any) -> Any:
+        exact = isinstance(values, dict) and values.get("method") == "exact"
+        return {"generations": EXACT_GENERATIONS} | values if exact else values
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        if self.population * self.replicates > MOST_NETWORKS:
+            raise ValueError(f"Population × replicates may be at most {MOST_NETWORKS:,}.")
+        if self.lifetimes * self.lifespan > 10**8:
+            raise ValueError("Lifetimes × lifespan may be at most 100,000,000 steps.")
+        return self
+
+    @property
+    def truth_table(self) -> str:
+        return TASKS.get(self.task, self.task)
+
+    @property
+    def truth_bits(self) -> int:
+        """Bit p is the answer for input p."""
+        return int(self.truth_table[::-1], 2)
+
+    def replicate_numbers(self) -> range:
+        return range(self.first_replicate, self.first_replicate + self.replicates)
+
+    def parts(self) -> list[Self]:
+        return [self.replace(replicates=1, first_replicate=number) for number in self.replicate_numbers()]
+
+    def effort(self) -> float:
+        return 1.0 if self.method == "exact" else 1000 + self.lifetimes * self.lifespan
+
+    def caption(self) -> str:
+        method = "" if self.method == "paper" else f", {self.method}"
+        return f"{self.task}, δ {self.damage:g}, τ {self.lifespan}{method}"
+
+    def remarks(self) -> list[str]:
+        if self.truth_table.startswith("1"):
+            return ["Input 000 always yields 0, so no network gets this task's error below 1/8."]
+        return []
+
+
+SETTINGS = AgeingSettings

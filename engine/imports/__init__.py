@@ -1,0 +1,1 @@
+"""Fronts from other tools: files, arrays, data frames and pymoo results."""

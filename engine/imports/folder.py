@@ -1,0 +1,45 @@
+"""An imported front in the workspace: the file as it came, and the choice of objectives."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, Self
+
+from engine.runs import files
+from engine.runs.job import Job, JobManifest
+
+if TYPE_CHECKING:
+    from engine.imports.sheet import Sheet
+
+
+class ImportManifest(JobManifest):
+    name: str
+    objectives: tuple[str, ...] = ()  # empty until the user has confirmed them
+    maximize: tuple[str, ...] = ()
+    decimal: Literal[".", ","] | None = None
+
+
+class Import(Job[ImportManifest]):
+    manifest_file = "front.json"
+    manifest_type = ImportManifest
+    noun = "front"
+
+    @classmethod
+    def create(cls, path: Path, data: bytes, name: str, **choices: object) -> Self:
+        values = {"model": "", "settings": {}, "state": "finished", "versions": {}, "name": name[:200]}
+        with files.new_folder(path) as draft:
+            (draft / "source").write_bytes(data)
+            cls(draft).write_manifest(ImportManifest.parse(values | choices))
+        return cls(path)
+
+    def caption(self) -> str:
+        return self.manifest().name
+
+    def version(self) -> int:
+        return (self.path / self.manifest_file).stat().st_mtime_ns // 1000
+
+    def sheet(self) -> "Sheet":
+        from engine.imports.sheet import read_bytes  # pandas would delay the first screen
+
+        manifest = self.manifest()
+        with self.reading("source") as path:
+            data = path.read_bytes()
+        return read_bytes(data, manifest.name, manifest.decimal)

@@ -1,0 +1,49 @@
+"""What compiled kernels share: the `kernel` decorator, and vector values in `lanes`."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+from platformdirs import user_cache_path
+
+
+def _cache_folder() -> str:
+    """A folder named after the source of all kernels.
+
+    numba notices a change only in a kernel's own file, so its cache would go stale
+    when a callee in another file changes.
+    """
+    sources = (file.read_bytes() for file in sorted(Path(__file__).parents[1].glob("*/*.py")))
+    digest = hashlib.sha256(b"".join(text for text in sources if b"kernels" in text))
+    root = numba.config.CACHE_DIR or user_cache_path("paretoscope")  # type: ignore[attr-defined]
+    return str(Path(root, f"kernels-{digest.hexdigest()[:12]}"))
+
+
+CACHE_FOLDER = _cache_folder()
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile a serial function that releases the GIL, and cache it on disk."""
+    config: Any = numba.config
+    outer, config.CACHE_DIR = config.CACHE_DIR, CACHE_FOLDER
+    try:
+        return numba.njit(function, nogil=True, cache=True, error_model="numpy")
+    finally:
+        config.CACHE_DIR = outer
+
+
+def inline(function: Callable[..., Any]) -> Any:
+    """Compile a small helper that disappears into the kernels that call it.
+
+    It cannot allocate: counting references to its arrays would cost more than its work.
+    """
+    return numba.njit(
+        function,
+        forceinline=True,
+        _nrt=False,
+        error_model="numpy",
+        no_cpython_wrapper=True,
+        no_cfunc_wrapper=True,
+    )

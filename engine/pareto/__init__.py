@@ -1,0 +1,1 @@
+"""Fronts: dominance, hypervolume and ways to choose a design. Knows no model."""

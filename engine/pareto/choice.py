@@ -1,0 +1,71 @@
+"""Choosing one design of a front by weights. `assets/pick.js` repeats `best` for the browser."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+
+from engine.errors import UserError
+from engine.pareto.front import Front
+from engine.table import spread_rows
+
+Rule = Literal["sum", "chebyshev"]
+KNEE_SAMPLE = 1000  # pymoo compares neighbours in a Python loop
+
+
+def terms(front: Front, normalize: bool = False, rule: Rule = "sum") -> np.ndarray:
+    """What the weights multiply, a row for each optimal design. Less is better in every column.
+
+    A Chebyshev choice measures from the ideal point, the best value of each objective.
+    """
+    costs = front.costs[front.optimal]
+    if len(costs) and (normalize or rule == "chebyshev"):
+        costs = costs - costs.min(axis=0)
+        if normalize:
+            ranges = costs.max(axis=0)
+            costs /= np.where(ranges > 0, ranges, 1.0)
+    return costs
+
+
+def best(terms: np.ndarray, weights: Sequence[float], rule: Rule = "sum") -> int:
+    """The first row with the least weighted sum, or the least largest weighted term."""
+    total = np.zeros(len(terms))
+    combine = np.add if rule == "sum" else np.maximum
+    for weight, column in zip(weights, terms.T, strict=True):
+        combine(total, weight * column, out=total)
+    return int(total.argmin())
+
+
+def pick(front: Front, weights: Sequence[float], normalize: bool = False, rule: Rule = "sum") -> int:
+    """The row number of the non-dominated design that minimises Ω."""
+    names = ", ".join(measure.name for measure in front.objectives)
+    if len(weights) != len(front.objectives):
+        raise UserError(f"Give one weight for each objective ({names}), not {len(weights)}.")
+    if not all(0 <= weight < np.inf for weight in weights):
+        raise UserError("Weights must be numbers of 0 or more; a larger one means 'matters more'.")
+    if len(front.optimal) == 0:
+        raise UserError("There is no design to pick: every row failed or is filtered out.")
+    return int(front.optimal[best(terms(front, normalize, rule), weights, rule)])
+
+
+def path_of_optima(
+    front: Front, weights: Sequence[float], first: np.ndarray, normalize: bool = False, rule: Rule = "sum"
+) -> np.ndarray:
+    """The picked row for each value of the first weight, the other weights staying as they are."""
+    matrix = np.asfortranarray(terms(front, normalize, rule))
+    return front.optimal[[best(matrix, [value, *weights[1:]], rule) for value in first]]
+
+
+def knees(front: Front) -> np.ndarray:
+    """Rows from which any gain costs much elsewhere: pymoo's high trade-off points.
+
+    A large front is judged on an evenly spaced sample of its distinct designs.
+    """
+    from pymoo.mcdm.high_tradeoff import HighTradeoffPoints
+
+    points, first = np.unique(terms(front, normalize=True), axis=0, return_index=True)
+    sample = spread_rows(len(points), KNEE_SAMPLE)
+    if len(sample) <= 2 * len(front.objectives) + 1:  # too few for pymoo's neighbourhoods
+        return np.zeros(0, dtype=int)
+    found = HighTradeoffPoints().do(points[sample])
+    return front.optimal[first[sample[[] if found is None else found]]]

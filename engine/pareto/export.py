@@ -1,0 +1,58 @@
+"""A front's rows as CSV or JSON text."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from engine.pareto.front import Front
+
+_FORMULA = re.compile(r"[=@\t\r]|[+-](?![\d.,]+([eE][+-]?\d+)?$)")
+
+
+def csv_text(names: Sequence[str], rows: Iterable[Iterable[Any]]) -> str:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe. NaN becomes empty."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(map(_cell, names))
+    writer.writerows(map(_cell, row) for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, str):
+        return f"'{value}" if _FORMULA.match(value) else value
+    return None if value != value else value
+
+
+def _values(front: Front, rows: np.ndarray) -> Iterable[tuple[Any, ...]]:
+    return zip(*(front.table[name][rows].tolist() for name in front.columns), strict=True)
+
+
+def front_csv(front: Front, rows: np.ndarray) -> str:
+    return csv_text(front.columns, _values(front, rows))
+
+
+def front_records(
+    front: Front, rows: np.ndarray, genome: Callable[[int], Any] | None = None
+) -> list[dict[str, Any]]:
+    """A dict for each row, with a model's `weights` if there is a model."""
+    names = front.columns
+    return [
+        {name: _finite(value) for name, value in zip(names, values, strict=True)}
+        | ({"weights": genome(row)} if genome else {})
+        for row, values in zip(rows, _values(front, rows), strict=True)
+    ]
+
+
+def json_text(records: list[dict[str, Any]]) -> str:
+    """A JSON list with one record a line."""
+    return "[\n" + ",\n".join(json.dumps(record, ensure_ascii=False) for record in records) + "\n]\n"
+
+
+def _finite(value: Any) -> Any:
+    return None if isinstance(value, float) and not np.isfinite(value) else value

@@ -1,0 +1,71 @@
+"""The phase diagram: which design the weighted sum picks, for every mix of three weights.
+
+Over the triangle of mixes each design's Ω is a plane. The winners form the planes' lower
+envelope, so the regions are exact polygons: the faces of an intersection of half-spaces.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial import HalfspaceIntersection
+
+LEAST_AREA = 1e-12
+
+
+@dataclass(frozen=True)
+class Phases:
+    """Places are mixes: three shares that sum to 1. Designs are rows of the terms."""
+
+    regions: dict[int, np.ndarray]  # each winner's corners, in order around it
+    borders: np.ndarray  # (border, its two ends, share)
+    neighbours: np.ndarray  # the two winners at each border
+
+
+def phases(terms: np.ndarray) -> Phases:
+    """`terms` has a row for each design: what the three shares multiply."""
+    points, rows = np.unique(terms, axis=0, return_index=True)  # of twins, the first wins
+    # Shifting each term and scaling all alike keeps the winners, and puts the planes between 0 and 1.
+    centred = points - points.min(axis=0)
+    heights = centred / (centred.max() or 1.0)
+    # In coordinates (share 1, share 2, Ω), a half-space (a, b) is a · x + b ≤ 0.
+    planes = np.column_stack([heights[:, 2:] - heights[:, :2], np.ones(len(rows)), -heights[:, 2]])
+    walls = np.array([[-1, 0, 0, 0], [0, -1, 0, 0], [1, 1, 0, -1], [0, 0, -1, -1]])
+    solid = HalfspaceIntersection(
+        np.vstack([planes, walls]), np.array([1 / 3, 1 / 3, -0.5]), qhull_options="Q12"
+    )
+    corners = np.column_stack([solid.intersections[:, :2], 1 - solid.intersections[:, :2].sum(axis=1)]).clip(
+        0, 1
+    )
+
+    corner = np.repeat(np.arange(len(corners)), [len(faces) for faces in solid.dual_facets])
+    face = np.concatenate(solid.dual_facets)
+    corner, face = corner[face < len(rows)], face[face < len(rows)]
+    centres = (
+        np.column_stack([np.bincount(face, corners[corner, axis])[face] for axis in range(2)])
+        / np.bincount(face)[face, None]
+    )
+    offsets = corners[corner, :2] - centres
+    order = np.lexsort((np.arctan2(offsets[:, 1], offsets[:, 0]), face))
+    corner, face = corner[order], face[order]
+
+    faces, starts = np.unique(face, return_index=True)
+    following = np.roll(corner, -1)
+    following[np.append(starts[1:], len(face)) - 1] = corner[starts]
+    here, there = corners[corner], corners[following]
+    areas = np.add.reduceat(here[:, 0] * there[:, 1] - here[:, 1] * there[:, 0], starts) / 2
+    polygons = np.split(here, starts[1:])
+    regions = {
+        int(rows[index]): polygon
+        for index, polygon, area in zip(faces, polygons, areas, strict=True)
+        if area > LEAST_AREA
+    }
+
+    edges = np.minimum(corner, following) * len(corners) + np.maximum(corner, following)
+    order = np.argsort(edges, kind="stable")
+    twice = np.flatnonzero(np.diff(edges[order]) == 0)  # an edge of two faces is a border
+    one, other = order[twice], order[twice + 1]
+    return Phases(
+        regions,
+        np.stack([here[one], there[one]], axis=1),
+        np.column_stack([rows[face[one]], rows[face[other]]]),
+    )

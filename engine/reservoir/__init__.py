@@ -1,0 +1,1 @@
+"""Reservoirs that maximise transfer entropy (Kanemura and Kitano, 2024)."""

@@ -1,0 +1,69 @@
+"""Grey photographs in [0, 1]: the bundled ones, van Hateren's, or any folder of images."""
+
+from pathlib import Path
+
+import numpy as np
+
+from engine.errors import UserError
+
+BUNDLED = ("camera", "grass", "rocket", "gravel", "chelsea", "coffee", "astronaut")
+HATEREN_SHAPE = (1024, 1536)
+HATEREN, ORDINARY = (".iml", ".imc"), (".png", ".jpg", ".jpeg", ".tif", ".tiff")
+MOST_PIXELS = 100_000_000
+LUMINANCE = np.array([0.2125, 0.7154, 0.0721], np.float32)
+
+
+def photographs(folder: str, count: int, least_side: int) -> list[np.ndarray]:
+    """The first `count` images by name. If there are fewer, they repeat."""
+    if folder:
+        images = [
+            _scaled(_read(file), file.name, least_side) for file in _files(Path(folder).expanduser())[:count]
+        ]
+    else:
+        from skimage import data
+
+        images = [_scaled(getattr(data, name)(), name, least_side) for name in BUNDLED[:count]]
+    return [images[index % len(images)] for index in range(count)]
+
+
+def _files(folder: Path) -> list[Path]:
+    if not folder.is_dir():
+        raise UserError(f"The image folder {folder} does not exist.")
+    kinds = HATEREN + ORDINARY
+    files = sorted(file for file in folder.iterdir() if file.suffix.lower() in kinds and file.name[0] != ".")
+    if not files:
+        raise UserError(f"The folder {folder} holds no images ({', '.join(kinds)}).")
+    return files
+
+
+def _read(file: Path) -> np.ndarray:
+    from PIL import Image, ImageOps
+
+    if file.suffix.lower() in HATEREN:
+        size, expected = file.stat().st_size, 2 * np.prod(HATEREN_SHAPE)
+        if size != expected:
+            raise UserError(
+                f"{file.name} has {size:,} bytes, but a whole van Hateren image has {expected:,}."
+            )
+        return np.log1p(
+            np.fromfile(file, ">u2").reshape(HATEREN_SHAPE)
+        )  # linear light would crowd the lowest bin
+    try:
+        with Image.open(file) as image:
+            if image.width * image.height > MOST_PIXELS:
+                raise ValueError(f"it has more than {MOST_PIXELS:,} pixels")
+            upright = ImageOps.exif_transpose(image)
+            return np.asarray(upright if image.mode[0] in "IF" else upright.convert("RGB"))
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+        raise UserError(f"{file.name} cannot be read as an image: {error}") from None
+
+
+def _scaled(pixels: np.ndarray, name: str, least_side: int) -> np.ndarray:
+    grey = pixels @ LUMINANCE if pixels.ndim == 3 else pixels.astype(np.float32)
+    if min(grey.shape) < least_side:
+        raise UserError(
+            f"{name} is {grey.shape[1]} × {grey.shape[0]} pixels, too small for scenes of {least_side}."
+        )
+    if not 0 < np.ptp(grey) < np.inf:
+        raise UserError(f"{name} is flat, or has pixels that are not numbers, so it gives no signal.")
+    return (grey - grey.min()) / np.ptp(grey)

@@ -1,0 +1,133 @@
+"""The reservoir model as the runner and the views see it.
+
+Besides the survivors, its state has the tables "history" (the measures of every circuit
+evaluated), "highest" and "lowest" (in te, with wiring) and "random" (one of the first circuits).
+"""
+
+from functools import cached_property, lru_cache
+from typing import Any, ClassVar
+
+import numpy as np
+
+from engine.model import Model
+from engine.pareto.front import Measure, costs_of, hypervolume
+from engine.reservoir import signal, wiring
+from engine.reservoir.circuit import Bench
+from engine.reservoir.settings import ReservoirSettings
+from engine.search.crew import ALONE, Crew
+from engine.table import State, Table, length, stack, take
+
+EXTREMES = 100
+SCORES = ("te", "cost", "density", "modularity")
+MEASURES = (
+    Measure("te", "Transfer entropy", maximise=True, span=(2.5, 0)),
+    Measure("cost", "Wiring cost", span=(0, 300)),
+    Measure("density", "Density", span=(0, 0.25)),
+    Measure("modularity", "Modularity", maximise=True),
+)
+
+
+class ReservoirModel(Model[ReservoirSettings]):
+    """The column `genome` is the inherited W: scaled, but not yet tuned."""
+
+    measures: ClassVar = {measure.name: measure for measure in MEASURES}
+    snapshots: ClassVar = 14
+
+    @property
+    def objectives(self) -> tuple[Measure, ...]:
+        return tuple(self.measures[name] for name in self.settings.objectives)
+
+    @classmethod
+    def read_inputs(cls, settings: ReservoirSettings) -> State:
+        return signal.saccades(settings) if settings.images else {}
+
+    @cached_property
+    def bench(self) -> Bench:
+        signal_settings = {name: getattr(self.settings, name) for name in signal.SETTINGS}
+        stored = "training" in self.inputs
+        return Bench(
+            self.settings,
+            self.inputs if stored else _bundled_signal(ReservoirSettings.parse(signal_settings)),
+        )
+
+    def sample(self, count: int, rng: np.random.Generator) -> Table:
+        seeds = self.inputs.get("seeds")
+        if seeds:
+            return {"genome": seeds["genome"][np.resize(rng.permutation(length(seeds)), count)]}
+        units = self.settings.units
+        return {"genome": wiring.random_weights((count, units, units), self.settings, rng)}
+
+    def breed(self, parents: Table, pairs: np.ndarray, rng: np.random.Generator) -> Table:
+        mothers, fathers = parents["genome"][pairs.T]
+        return {"genome": wiring.offspring(mothers, fathers, self.settings, rng)}
+
+    def score(self, genomes: Table, rng: np.random.Generator, crew: Crew = ALONE) -> Table:
+        bench = self.bench
+
+        def measure(raw: np.ndarray) -> tuple[np.ndarray, dict[str, float]]:
+            genome = wiring.scaled(raw.astype(float), self.settings.radius).astype(np.float32)
+            circuit = bench.grow(genome)
+            return genome, bench.objectives(circuit) | {"modularity": wiring.modularity(circuit.weights)}
+
+        scaled, scores = zip(*crew.map(measure, genomes["genome"]), strict=True)
+        return {name: np.array([score[name] for score in scores]) for name in SCORES} | {
+            "genome": np.array(scaled)
+        }
+
+    def step(self, state: State, rng: np.random.Generator, crew: Crew) -> tuple[State, dict[str, float]]:
+        from engine.search import nsga2  # pymoo takes half a second to import
+
+        parents = state.get("population", {})
+        survivors, contenders = nsga2.next_generation(self, parents, self.settings.population, rng, crew)
+        statistics = {"hypervolume": hypervolume(costs_of(survivors, self.objectives), self.objectives)}
+        for name in SCORES:
+            values = contenders[name]
+            statistics |= {name: values.mean(), f"{name}_min": values.min(), f"{name}_max": values.max()}
+        return {"population": survivors} | _records(
+            state, take(contenders, slice(length(parents), None))
+        ), statistics
+
+    def summary(self, population: Table) -> dict[str, float]:
+        return super().summary(population) | {name: float(population[name].mean()) for name in SCORES}
+
+    def genome(self, designs: Table, row: int) -> Any:
+        return self.bench.develop(designs["genome"][row]).tolist()
+
+    def check(self, state: State) -> None:
+        settings = self.settings
+        for table in state.values():
+            if "genome" in table and (
+                table["genome"].shape[1:] != (settings.units,) * 2 or not np.isfinite(table["genome"]).all()
+            ):
+                raise ValueError("its wiring matrices do not fit its grid")
+            if "pixels" in table and (
+                table["pixels"].shape[1:] != (settings.layer,)
+                or table["pixels"].dtype != np.uint16
+                or length(table) < 2
+            ):
+                raise ValueError("its signal does not fit its grid")
+
+    @classmethod
+    def warm_up(cls) -> None:
+        rng, settings = np.random.default_rng(0), ReservoirSettings.parse({"population": 2})
+        noise: Table = {"pixels": rng.integers(signal.WHITE, size=(64, settings.layer), dtype=np.uint16)}
+        cls(settings, {"training": noise, "validation": noise}).step({}, rng, ALONE)
+
+
+_bundled_signal = lru_cache(maxsize=4)(signal.saccades)
+
+
+def _records(state: State, newcomers: Table) -> State:
+    """The tables that remember more than the survivors, with a generation's new circuits."""
+    history = state.get("history", {})
+    generation = history["generation"][-1] + 1 if history else 1
+    entries: Table = {name: newcomers[name].astype(np.float32) for name in SCORES}
+    entries["generation"] = np.full(length(newcomers), generation, np.int32)
+    records = {"history": stack([history, entries]), "random": state.get("random") or take(newcomers, [0])}
+    for name, sign in (("highest", -1), ("lowest", 1)):
+        rivals = stack([state.get(name, {}), newcomers])
+        records[name] = take(rivals, np.argsort(sign * rivals["te"], kind="stable")[:EXTREMES])
+    return records
+
+
+MODEL = ReservoirModel

@@ -1,0 +1,122 @@
+"""A run folder: everything that is known about one evolution. `docs/format.md` lists its files."""
+
+import math
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from pydantic import Field
+
+from engine import catalogue
+from engine.errors import UserError
+from engine.pareto.front import Front
+from engine.runs import files
+from engine.runs.job import Job, JobManifest
+from engine.settings import Settings
+from engine.table import State, Table
+
+if TYPE_CHECKING:
+    from engine.model import Model
+
+Summary = dict[str, float | None]
+
+
+class Manifest(JobManifest):
+    generation: int = 0  # reached so far
+    summary: Summary = Field(default_factory=dict)  # set once a run has ended as planned
+    replicates: list[Summary] = Field(default_factory=list)  # each one's summary, in a study
+
+
+def storable(summary: dict[str, float]) -> Summary:
+    return {name: float(value) if math.isfinite(value) else None for name, value in summary.items()}
+
+
+class Run(Job[Manifest]):
+    manifest_file = "manifest.json"
+    manifest_type = Manifest
+    noun = "run"
+
+    @classmethod
+    def create(cls, path: Path | str, settings: Settings, inputs: State | None = None) -> Self:
+        """A new run that has not started. Without `inputs`, it reads what the settings point at."""
+        name = catalogue.name_of(settings)
+        files.require_vacant(Path(path))
+        inputs = catalogue.model_class(name).read_inputs(settings) if inputs is None else inputs
+        with files.new_folder(Path(path)) as draft:
+            if inputs:
+                files.write_tables(draft / "inputs.npz", inputs)
+            cls(draft).write_manifest(Manifest(model=name, settings=settings.model_dump(mode="json")))
+        return cls(path)
+
+    def settings(self) -> Settings:
+        manifest = self.manifest()
+        try:
+            return catalogue.settings_class(manifest.model).parse(manifest.settings)
+        except UserError as error:
+            raise UserError(f"The run {self.path.name} has settings that cannot be used. {error}") from None
+
+    def caption(self) -> str:
+        return self.settings().caption()
+
+    @cached_property
+    def inputs(self) -> State:
+        return self._read("inputs.npz") if (self.path / "inputs.npz").exists() else {}
+
+    def state(self, generation: int | None = None) -> State:
+        """The checkpoint, empty before the first generation; or the replay snapshot of a generation."""
+        if generation is not None:
+            if generation not in self.snapshots():
+                raise UserError(f"This run keeps no snapshot of generation {generation:,}.")
+            return self._read(f"replay/{generation:06}.npz")
+        if not (self.path / "state.npz").exists() and self.manifest().generation == 0:
+            return {}
+        return self._read("state.npz")
+
+    def progress(self) -> Table:
+        """Statistics by generation."""
+        return self._read("state.npz", "progress")["progress"]
+
+    def snapshots(self) -> list[int]:
+        return sorted(int(file.stem) for file in (self.path / "replay").glob("[0-9]" * 6 + ".npz"))
+
+    def version(self) -> int:
+        """Changes whenever the checkpoint does."""
+        file = self.path / "state.npz"
+        return file.stat().st_mtime_ns // 1000 if file.exists() else 0
+
+    def model(self, generation: int | None = None, **what_if: Any) -> "Model[Any]":
+        """The model under the settings of a generation, by default the latest."""
+        settings = self.settings().at(self.manifest().generation if generation is None else generation)
+        return catalogue.model_for(settings.replace(**what_if), self.inputs)
+
+    def front(self, generation: int | None = None, **what_if: Any) -> Front:
+        """The final population, or a snapshot. With `what_if`, scored again for other settings."""
+        state = self.state(generation)
+        if not state:
+            raise UserError(f"The run {self.path.name} has no generation yet. Resume it first.")
+        generation = generation or reached(state)
+        designs = self.model(generation).designs(state["population"])
+        model = self.model(generation, **what_if)
+        return model.front(model.rescore(designs) if what_if else designs)
+
+    def save(self, state: State, quickly: bool = False) -> None:
+        files.write_tables(self.path / "state.npz", state, level=1 if quickly else 6)
+
+    def save_snapshot(self, generation: int, population: Table) -> None:
+        (self.path / "replay").mkdir(exist_ok=True)
+        files.write_tables(self.path / "replay" / f"{generation:06}.npz", {"population": population})
+
+    def _read(self, name: str, only: str = "") -> State:
+        model = catalogue.model_for(self.settings())
+        with self.reading(name) as path:
+            state = files.read_tables(path, only)
+            needed = {"state.npz": {"population", "progress"}, "inputs.npz": set()}.get(name, {"population"})
+            if not only and needed - state.keys():
+                raise ValueError("a table is missing")
+            model.check(state)
+            return state
+
+
+def reached(state: State) -> int:
+    """The generation that a checkpoint holds."""
+    return int(state["progress"]["generation"][-1]) if state else 0

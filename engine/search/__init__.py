@@ -1,0 +1,1 @@
+"""Search loops. They know no model, and keep nothing between generations but arrays."""

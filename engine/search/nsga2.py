@@ -1,0 +1,45 @@
+"""pymoo's NSGA-II, with parents drawn uniformly and the model's own variation.
+
+The algorithm is rebuilt from arrays in each generation, so a checkpoint needs no pickle.
+"""
+
+import numpy as np
+from pymoo.algorithms.moo.nsga2 import NSGA2
+from pymoo.core.population import Population
+from pymoo.core.problem import Problem as PymooProblem
+from pymoo.core.termination import NoTermination
+
+from engine.pareto.front import costs_of
+from engine.search.crew import Crew
+from engine.search.problem import Problem, couples
+from engine.table import Table, length, stack, take
+
+
+def next_generation(
+    problem: Problem, parents: Table, size: int, rng: np.random.Generator, crew: Crew, noisy: bool = False
+) -> tuple[Table, Table]:
+    """The `size` survivors, and the 2 × `size` contenders they came from, children last.
+
+    With `noisy` scores the parents are scored again, so that luck does not last.
+    """
+    if not parents:
+        contenders = problem.score(problem.sample(2 * size, rng), rng, crew)
+    else:
+        children = problem.breed(parents, couples(np.arange(length(parents)), size, rng), rng)
+        if noisy:
+            contenders = problem.score(stack([parents, children]), rng, crew)
+        else:
+            contenders = stack([parents, problem.score(children, rng, crew)])
+    return take(contenders, survivors(costs_of(contenders, problem.objectives), size, rng)), contenders
+
+
+def survivors(costs: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:
+    """The rows that survive by rank and crowding, in their old order."""
+    algorithm = NSGA2(pop_size=size)
+    algorithm.setup(
+        PymooProblem(n_obj=costs.shape[1]), termination=NoTermination(), seed=int(rng.integers(2**32))
+    )
+    contenders = Population.new(F=costs, row=np.arange(len(costs)))
+    algorithm.tell(infills=contenders[:size])
+    algorithm.tell(infills=contenders[size:])
+    return np.sort(algorithm.pop.get("row"))

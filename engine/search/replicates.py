@@ -1,0 +1,79 @@
+"""Advances a run's independent searches side by side, and merges them into one state."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from engine.search.crew import ALONE, Crew
+from engine.table import State, Table, length, stack, take
+
+GOLDEN_JUMP = 0x9E3779B97F4A7C15F39CC0605CEDC835  # the distance that NumPy's `jumped` uses
+Step = Callable[[State, np.random.Generator, Crew], tuple[State, dict[str, float]]]
+
+
+def advance(step: Step, state: State, seed: int, replicates: range, generations: range, crew: Crew) -> State:
+    """The state after `generations`, with their statistics added to its "progress" table.
+
+    Each replicate and generation has its own random stream, so the result depends neither
+    on the crew nor on how the generations are cut into calls.
+    """
+    outer, inner = (crew, ALONE) if len(replicates) >= crew.size else (ALONE, crew)
+
+    def search(replicate: int) -> State:
+        own, rows = share_of(state, replicate), []
+        for rng in _streams(seed, replicate, generations):
+            own, statistics = step(own, rng, inner)
+            rows.append(statistics)
+        progress: Table = {name: np.array([row[name] for row in rows], np.float32) for name in rows[0]}
+        return own | {"progress": {"generation": np.array(generations, np.int32)} | progress}
+
+    merged = merge(outer.map(search, replicates), replicates)
+    return merged | {"progress": stack([state.get("progress", {}), merged["progress"]])}
+
+
+def _streams(seed: int, replicate: int, generations: range) -> Iterator[np.random.Generator]:
+    """One generator, moved to each generation's own stretch: new ones would cost a tenth of a step."""
+    bits = np.random.PCG64DXSM([seed, replicate])
+    rng, origin = np.random.Generator(bits), bits.state
+    for generation in generations:
+        bits.state = origin
+        bits.advance(generation * GOLDEN_JUMP % 2**128)
+        yield rng
+
+
+def share_of(state: State, replicate: int) -> State:
+    """One replicate's rows of a merged state."""
+    shares = {}
+    for name, table in state.items():
+        if name != "progress":
+            shares[name] = take(
+                table, table["replicate"] == replicate if "replicate" in table else slice(None)
+            )
+            shares[name].pop("replicate", None)
+    return shares
+
+
+def merge(states: Sequence[State], replicates: range) -> State:
+    """All replicates' rows, numbered in a "replicate" column, and their statistics pooled."""
+    if len(states) == 1:
+        return states[0]
+    merged: State = {}
+    for name in states[0]:
+        tables = [state[name] for state in states]
+        if name == "progress":
+            merged[name] = _pool(tables)
+        else:
+            numbers = np.repeat(np.array(replicates, np.int16), [length(table) for table in tables])
+            merged[name] = stack(tables) | {"replicate": numbers}
+    return merged
+
+
+def _pool(tables: list[Table]) -> Table:
+    """Means over the replicates, but extremes for the columns that end in _min or _max."""
+    shared = min(map(length, tables))
+    pooled = {}
+    for name, column in tables[0].items():
+        values = np.array([table[name][:shared] for table in tables], dtype=float)
+        reduce = {"_min": np.minimum, "_max": np.maximum}.get(name[-4:])
+        pooled[name] = (reduce.reduce(values) if reduce else sum(values) / len(values)).astype(column.dtype)
+    return pooled

@@ -1,0 +1,67 @@
+"""The workspace: the folder of a user's runs, studies and imported fronts, beside the bundled gallery.
+
+Each is known by a key, such as "ageing-3fa9c1", "gallery/exact/mux_0.04_300" or "opened". A key
+can lead only into the workspace, the gallery, or what the user opened when starting the server.
+"""
+
+import os
+import re
+import secrets
+from collections.abc import Callable
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from engine.errors import UserError
+
+GALLERY = Path(__file__).parent / "gallery" / "runs"
+_KEY = re.compile(r"[\w+][\w .+-]{0,120}(/[\w+][\w .+-]{0,120}){0,2}")
+
+
+def default_root() -> Path:
+    return Path(os.environ.get("PARETOSCOPE_WORKSPACE") or user_data_path("paretoscope", appauthor=False))
+
+
+class Workspace:
+    def __init__(self, root: Path | None = None) -> None:
+        self.root = (root or default_root()).expanduser().resolve()
+        self.mounts = {"gallery": GALLERY}
+        if self.root.exists() and not self.root.is_dir():
+            raise UserError(f"The workspace {self.root} is a file, not a folder.")
+
+    @property
+    def queue(self) -> Path:
+        """The lock that this workspace's jobs take turns on."""
+        return self.root / ".cores.lock"
+
+    def queue_for(self, path: Path) -> Path | None:
+        return self.queue if self.root in path.resolve().parents else None
+
+    def path(self, key: str) -> Path:
+        head, _, rest = key.partition("/")
+        path = self.mounts[head] / rest if head in self.mounts else self.root / key
+        if not _KEY.fullmatch(key) or not path.is_dir():
+            raise UserError(
+                f"There is nothing called {key!r:.80} here. It may have been deleted, or be on another computer."
+            )
+        return path
+
+    def is_own(self, key: str) -> bool:
+        """Whether it may be renamed and deleted: not bundled, and not part of a study."""
+        return key not in self.mounts and "/" not in key
+
+    def keys(self, is_wanted: Callable[[Path], bool]) -> list[str]:
+        """The user's own first, newest on top; then what was opened; then the gallery."""
+        own = sorted(self.root.glob("[!.]*/"), key=_birth, reverse=True)
+        found = {path.name: path for path in own if _KEY.fullmatch(path.name)}
+        found |= {name: path for name, path in self.mounts.items() if name != "gallery"}
+        found |= {f"gallery/{path.name}": path for path in sorted(self.mounts["gallery"].glob("[!.]*/"))}
+        return [key for key, path in found.items() if is_wanted(path)]
+
+    def new_path(self, stem: str) -> Path:
+        """For a new folder. The name is random, so a link to a deleted run never leads to a later one."""
+        return self.root / f"{stem}-{secrets.token_hex(4)}"
+
+
+def _birth(folder: Path) -> float:
+    return folder.stat().st_mtime if folder.exists() else 0.0
