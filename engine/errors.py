@@ -16,6 +16,10 @@ class SettingsError(UserError):
         return " ".join(self.problems.values())
 
 
+class AmbiguousDecimal(UserError):
+    """A file's numbers could be read with either decimal mark."""
+
+
 def explain(error: BaseException) -> str:
     """One line that says what went wrong."""
     if isinstance(error, UserError):

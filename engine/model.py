@@ -18,7 +18,6 @@ class Model(ABC, Generic[SettingsType]):
 
     measures: ClassVar[dict[str, Measure]]  # how to name and scale the columns
     snapshots: ClassVar[int] = 40  # the most generations kept for replay
-    weights: ClassVar[dict[str, float]] = {}  # opening λ on raw objectives; else equal, normalised
 
     def __init__(self, settings: SettingsType, inputs: State) -> None:
         self.settings = settings

@@ -26,6 +26,7 @@ class Workspace:
     def __init__(self, root: Path | None = None) -> None:
         self.root = (root or default_root()).expanduser().resolve()
         self.mounts = {"gallery": GALLERY}
+        self.opened: str | None = None  # the key of what the server was started with
         if self.root.exists() and not self.root.is_dir():
             raise UserError(f"The workspace {self.root} is a file, not a folder.")
 
@@ -57,6 +58,10 @@ class Workspace:
         found |= {name: path for name, path in self.mounts.items() if name != "gallery"}
         found |= {f"gallery/{path.name}": path for path in sorted(self.mounts["gallery"].glob("[!.]*/"))}
         return [key for key, path in found.items() if is_wanted(path)]
+
+    def input_folders(self, setting: str) -> dict[str, Path]:
+        """The folders that the page may offer for a setting: those in the workspace's folder of that name."""
+        return {path.name: path for path in sorted((self.root / setting).glob("[!.]*/"))}
 
     def new_path(self, stem: str) -> Path:
         """For a new folder. The name is random, so a link to a deleted run never leads to a later one."""

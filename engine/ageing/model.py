@@ -6,17 +6,15 @@ from typing import Any, ClassVar
 import numpy as np
 
 from engine.ageing import exact, lifetime, network, variation
+from engine.ageing.analysis import ruggedness
 from engine.ageing.grid import Grid
-from engine.ageing.settings import AgeingSettings
+from engine.ageing.settings import ACCEPTABLE_ERROR, AgeingSettings
 from engine.model import Model
-from engine.pareto.choice import path_of_optima
-from engine.pareto.front import Front, Measure, costs_of, hypervolume, psi
+from engine.pareto.front import Measure, costs_of, hypervolume, psi
 from engine.search import elitist
 from engine.search.crew import ALONE, Crew
 from engine.table import State, Table, length, take
 
-ACCEPTABLE_ERROR = 0.2
-LAMBDA_1 = np.linspace(0, 5, 501)  # the sweep of the paper's Figure 5
 GENES = ("wiring", "units", "regeneration")
 OBJECTIVES = (
     Measure("error", "Error", "ε", span=(0, ACCEPTABLE_ERROR)),
@@ -34,7 +32,6 @@ class AgeingModel(Model[AgeingSettings]):
     """`inputs["seeds"]`, if there, holds networks to start from instead of random ones."""
 
     measures: ClassVar = {measure.name: measure for measure in OBJECTIVES + OTHERS}
-    weights: ClassVar = {"error": 4.0, "connections": 0.009, "regeneration": 2.0}
 
     @property
     def objectives(self) -> tuple[Measure, ...]:
@@ -133,16 +130,6 @@ class AgeingModel(Model[AgeingSettings]):
         model.rescore(
             take({name: networks[name] for name in GENES}, [0]) | {"wiring": 0 * networks["wiring"][:1]}
         )
-
-
-def figure_5_path(front: Front) -> np.ndarray:
-    """The optimal rows as λ1 runs over `LAMBDA_1`, with the paper's λ2 and λ3."""
-    return path_of_optima(front, list(AgeingModel.weights.values()), LAMBDA_1)
-
-
-def ruggedness(front: Front) -> float:
-    """The largest jump in error along Figure 5's path. At λ1 = 0 error plays no part: left out."""
-    return float(np.abs(np.diff(front.table["error"][figure_5_path(front)[1:]])).max())
 
 
 def _objectives_first(table: Table) -> Table:

@@ -7,6 +7,7 @@ from pydantic import Field, field_validator, model_validator
 from engine.settings import Settings, setting
 
 TASKS = {"mux": "00011011", "maj": "00010111"}
+ACCEPTABLE_ERROR = 0.2  # the paper's ε_c
 EXACT_GENERATIONS = 150
 MOST_NETWORKS = 100_000
 
@@ -18,6 +19,7 @@ class AgeingSettings(Settings):
     basic: ClassVar = ("damage", "lifespan", "task", "method")
     steerable: ClassVar = ("damage", "lifespan")
     what_if: ClassVar = {"damage": (0.001, 1.0), "lifespan": (2, 5000)}
+    weights: ClassVar = {"error": 4.0, "connections": 0.009, "regeneration": 2.0}  # λ2 and λ3 as in Figure 5
     study_axes: ClassVar = {
         "task": list(TASKS),
         "damage": [0.01, 0.02, 0.04, 0.06, 0.08, 0.1, 0.3, 0.5, 0.7],

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from engine.ageing.settings import AgeingSettings
 from engine.errors import UserError
+from engine.gallery import findings
 from engine.reservoir.settings import ReservoirSettings
 from engine.runs import files
 from engine.runs.folder import Run
@@ -65,6 +66,7 @@ def rebuild(folder: Path, workers: int | None, say: Callable[[str], None]) -> No
         _slim(Run(manifest_file.parent), keep_replay=manifest_file.parent.name in WITH_REPLAY)
     for lock in folder.rglob("writer.lock"):
         lock.unlink()
+    findings.write(folder)
 
 
 def _slim(run: Run, keep_replay: bool) -> None:

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
+from engine.pareto.front import Front
 from engine.runs import files
 from engine.runs.job import Job, JobManifest
 
@@ -33,8 +34,13 @@ class Import(Job[ImportManifest]):
     def caption(self) -> str:
         return self.manifest().name
 
-    def version(self) -> int:
-        return (self.path / self.manifest_file).stat().st_mtime_ns // 1000
+    def choose(self, front: Front) -> None:
+        """Record a front's objectives as this file's."""
+        objectives = front.objectives
+        self.update(
+            objectives=tuple(measure.name for measure in objectives),
+            maximize=tuple(measure.name for measure in objectives if measure.maximise),
+        )
 
     def sheet(self) -> "Sheet":
         from engine.imports.sheet import read_bytes  # pandas would delay the first screen

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from engine.errors import UserError
+from engine.errors import AmbiguousDecimal, UserError
 from engine.imports.cells import Decimal, evident_decimal, is_missing, is_number
 
 SAMPLE_LINES, SAMPLE_CHARACTERS = 400, 500_000
@@ -151,7 +151,7 @@ def _decimal(cells: list[str], separator: str) -> Decimal:
         return evident
     marks = ",." if separator == ";" else ","
     if doubtful := next((cell for cell in cells if is_number(cell) and set(cell) & set(marks)), None):
-        raise UserError(
+        raise AmbiguousDecimal(
             f"{doubtful!r} could have a decimal mark or a thousands separator. Say which mark is the decimal one (--decimal)."
         )
     return "."

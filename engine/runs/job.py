@@ -116,6 +116,10 @@ class Job(Generic[ManifestType]):
             return manifest
         return manifest.model_copy(update={"state": "interrupted"})
 
+    def version(self) -> int:
+        """Changes whenever what there is to show does."""
+        return (self.path / self.manifest_file).stat().st_mtime_ns // 1000
+
     def caption(self) -> str:
         return self.path.name
 

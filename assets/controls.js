@@ -1,0 +1,119 @@
+// Brings the controls of components/widgets.py to life. Each names, in a data attribute, what it does to the view.
+(() => {
+  const scope = (window.scope ??= {});
+  const all = (selector) => document.querySelectorAll(selector);
+  const current = ({ key, fallback }) => scope.view[key] ?? fallback;
+  const specOf = (control, kind) => JSON.parse(control.dataset[kind]);
+  let playing = null;
+
+  // A slider runs over the positions of a list of values, which may be spaced in any way.
+  function buildSlider(holder) {
+    const spec = (holder.spec = specOf(holder, "slider"));
+    const input = scope.element("input", { type: "range", min: 0, max: spec.values.length - 1, ariaLabel: spec.label });
+    const parts = [scope.element("span", {}, spec.label), scope.element("output"), input];
+    input.addEventListener("input", () => {
+      const value = spec.values[input.value];
+      if (playing === holder) play(null);
+      spec.action ? showSlider(holder, value) : scope.set({ [spec.key]: value === spec.fallback && !spec.playable ? null : value });
+    });
+    if (spec.action) input.addEventListener("change", () => scope.act(spec.action, { [spec.key]: spec.values[input.value] }));
+    if (spec.playable) {
+      const button = scope.element("button", { className: "play", ariaLabel: `Play: ${spec.label}`, ariaPressed: false });
+      button.addEventListener("click", () => play(playing === holder ? null : holder));
+      parts.unshift(button);
+    }
+    holder.replaceChildren(...parts);
+    holder.built = holder.dataset.slider;
+    showSlider(holder, spec.fallback);
+  }
+
+  function showSlider(holder, value) {
+    const distances = holder.spec.values.map((other) => Math.abs(other - value));
+    const input = holder.querySelector("input");
+    scope.slide(input, distances.indexOf(Math.min(...distances)));
+    holder.querySelector("output").value = input.ariaValueText = scope.format(holder.spec.labels?.[input.value] ?? value);
+    holder.classList.toggle("moved", value !== holder.spec.fallback);
+  }
+
+  function play(holder) {
+    playing?.querySelector(".play")?.setAttribute("aria-pressed", false);
+    clearInterval(playing?.timer);
+    if (!(playing = holder)) return;
+    const { key, values, playable } = holder.spec;
+    const place = () => values.indexOf(current(holder.spec));
+    holder.querySelector(".play").ariaPressed = true;
+    if (place() === values.length - 1) scope.set({ [key]: values[0] });
+    holder.timer = setInterval(() => {
+      if (!holder.isConnected || place() === values.length - 1) play(null);
+      else if (!scope.isWaitingFor(key)) scope.set({ [key]: values[place() + 1] });
+    }, playable);
+  }
+
+  scope.showControls = () => {
+    for (const holder of all("[data-slider]")) {
+      if (holder.built !== holder.dataset.slider) buildSlider(holder);
+      if (!holder.spec.action) showSlider(holder, current(holder.spec));
+    }
+    for (const select of all("[data-select]")) {
+      const spec = specOf(select, "select");
+      if (!spec.action || select.built !== select.dataset.select + select.length) select.value = current(spec);
+      select.built = select.dataset.select + select.length;
+    }
+    for (const button of all("[data-choice]")) {
+      const spec = specOf(button, "choice");
+      button.ariaPressed = current(spec) === (spec.value ?? true);
+    }
+  };
+
+  function formOf(control) {
+    const fields = control.closest("[data-form]")?.querySelectorAll("[name]") ?? [];
+    return Object.fromEntries([...fields].map((field) => [field.name, field.value]));
+  }
+
+  const CLICKS = {
+    choice(button) {
+      const spec = specOf(button, "choice");
+      const value = spec.value ?? !current(spec);
+      scope.set({ ...spec.also, [spec.key]: value === spec.fallback ? null : value }, true);
+    },
+    set(button) {
+      scope.set(specOf(button, "set"), true);
+      if ("top" in button.dataset) scrollTo({ top: 0, behavior: "smooth" });
+    },
+    dim: () => scope.set({ theme: scope.view.theme === "dark" ? "light" : "dark" }),
+    go: (link) => scope.go(scope.viewOf(link.search)),
+    open: (button) => document.getElementById(button.dataset.open).showModal(),
+    upload: () => document.getElementById("file").click(),
+    image: (button) => scope.saveImage(button.closest(".card").querySelector(".plot"), button.dataset.image, button.dataset.name),
+    copy: () => navigator.clipboard?.writeText(location.origin + scope.query()).then(() => scope.notify("The link to this view is copied.")) ?? prompt("Link to this view", location.href),
+    action(button) {
+      if (button.dataset.confirm && !confirm(button.dataset.confirm)) return;
+      scope.act(button.dataset.action, { ...formOf(button), ...specOf(button, "arguments") }, button.closest("[data-form]"));
+    },
+  };
+
+  document.addEventListener("click", (event) => {
+    for (const menu of all("details.menu[open]")) if (!menu.contains(event.target) || event.target.closest(".menu-item")) menu.open = false;
+    if (event.target.matches("dialog") || event.target.closest("[data-go], [data-close]")) event.target.closest("dialog")?.close();
+    const control = event.target.closest(Object.keys(CLICKS).map((name) => `[data-${name}]`).join());
+    const kind = control && Object.keys(CLICKS).find((name) => name in control.dataset);
+    if (!kind || (kind === "go" && (event.ctrlKey || event.metaKey))) return;
+    event.preventDefault();
+    CLICKS[kind](control);
+  });
+
+  document.addEventListener("change", ({ target }) => {
+    if (!target.dataset.select) return;
+    const { key, fallback, also, go, action } = specOf(target, "select");
+    if (action) scope.act(action, { [key]: target.value });
+    else if (go) scope.go({ ...also, [key]: target.value });
+    else scope.set({ ...also, [key]: target.value === fallback ? null : target.value }, true);
+  });
+
+  document.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && event.target.matches("input[name]")) event.target.closest("[data-form]").querySelector("[data-action]").click();
+    if (event.key === "Escape") all("details.menu[open]").forEach((menu) => (menu.open = false));
+  });
+
+  document.addEventListener("view", ({ detail }) => detail.every((key) => ["weights", "row", "camera"].includes(key)) || scope.showControls());
+})();

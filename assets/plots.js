@@ -1,0 +1,138 @@
+// Draws the server's figures, and turns what users do in them into changes of the view.
+(() => {
+  const scope = (window.scope ??= {});
+  const CONFIG = { displayModeBar: false, showTips: false, doubleClick: "reset" };
+  const LASSO_CORNERS = 40;
+  // Plots outlive their place in the page: a new 3D plot would take one of the browser's few WebGL contexts.
+  const plots = new Map();
+  const scenesOf = (layout) => Object.keys(layout).filter((key) => key.startsWith("scene"));
+  const rounded = (value) => Number(value.toPrecision(4));
+  const vector = ([x, y, z]) => ({ x, y, z });
+  const resizer = new ResizeObserver((entries) => entries.forEach(({ target }) => target.figure && render(target)));
+  let held = null; // the plot under a pressed pointer: an update would snap its camera back
+
+  scope.draw = (holder, figure) => {
+    const name = `${holder.dataset.canvas} ${scenesOf(figure.layout).length}`;
+    if (!plots.has(name)) plots.set(name, scope.element("div", { className: "plot" }));
+    const plot = plots.get(name);
+    if (plot.parentNode !== holder) holder.replaceChildren(plot);
+    resizer.observe(plot);
+    const text = JSON.stringify(figure);
+    if (text !== plot.text) Object.assign(plot, { figure, text, drawn: null });
+    return render(plot);
+  };
+
+  async function render(plot) {
+    const [width, height, size] = [plot.clientWidth, plot.clientHeight, parseFloat(getComputedStyle(plot).fontSize)];
+    const shape = `${width} ${height} ${size}`;
+    if (plot === held || !width || !height || plot.drawn === shape) return;
+    plot.drawn = shape;
+    const layout = { ...structuredClone(plot.figure.layout), width, height, font: { size } };
+    for (const side in layout.margin) layout.margin[side] *= size / 12;
+    for (const name of scenesOf(layout)) layout[name].camera = camera(plot, name);
+    const first = !plot.layout;
+    await Plotly.react(plot, plot.figure.data, layout, CONFIG);
+    if (first) listen(plot);
+    scope.followCamera(plot);
+    showStep(plot);
+  }
+
+  function camera(plot, name) {
+    const { meta, [name]: scene } = plot.figure.layout;
+    const shared = scope.view.camera;
+    if (!meta.shareCamera) return scope.cameraOf(plot, name) ?? scene.camera;
+    return shared?.length === 6 ? { eye: vector(shared), center: vector(shared.slice(3)), up: vector([0, 0, 1]) } : scene.camera;
+  }
+
+  function showStep(plot) {
+    const { frames, animated } = plot.layout?.meta ?? {};
+    if (frames) Plotly.restyle(plot, frames[Math.min(scope.view.step ?? 0, frames.length - 1)], animated);
+    scope.placeMarker(plot);
+  }
+
+  function listen(plot) {
+    let pressedAt = null;
+    let hovered;
+    const mix = (event) => {
+      const [x, y] = scope.dataAt(plot, event);
+      const top = y / Math.sqrt(0.75);
+      const shares = [top, 1 - x - top / 2, x - top / 2].map((share) => Math.max(0, share));
+      const weights = shares.map((share, index) => rounded((share / Math.max(...shares)) * scope.weightLimits()[index]));
+      scope.set({ weights, selected: null });
+    };
+    plot.addEventListener("pointerdown", (event) => {
+      [held, pressedAt] = [plot, event];
+      if (plot.layout.meta.triangle) mix(event);
+    }, true);
+    addEventListener("pointermove", (event) => held === plot && plot.layout.meta.triangle && mix(event));
+    // Plotly reports a click in 3D as soon as a button is down, also when that starts a turn of the camera.
+    const release = (event) => {
+      if (held !== plot) return;
+      const still = Math.hypot(event.clientX - pressedAt.clientX, event.clientY - pressedAt.clientY) < 4;
+      if (still && scenesOf(plot.layout).length) click(hovered);
+      setTimeout(() => ((held = null), render(plot)));
+    };
+    addEventListener("pointerup", release);
+    addEventListener("pointercancel", release);
+    plot.on("plotly_hover", ({ points }) => (hovered = points[0]?.customdata));
+    plot.on("plotly_unhover", () => (hovered = undefined));
+    plot.on("plotly_click", ({ points }) => scenesOf(plot.layout).length || click(points[0]?.customdata));
+    plot.on("plotly_selected", (selection) => selection && select(plot, selection));
+    plot.on("plotly_relayout", (change) => {
+      const turned = Object.keys(change).find((key) => key.endsWith(".camera"));
+      const scenes = scenesOf(plot.layout);
+      if (turned && plot.layout.meta.shareCamera) {
+        const { eye, center } = change[turned];
+        plot.camera = [eye.x, eye.y, eye.z, center.x, center.y, center.z].map((value) => Number(value.toFixed(3)));
+        scope.set({ camera: plot.camera });
+      } else if (turned && scenes.length > 1 && Object.keys(change).length === 1) {
+        Plotly.relayout(plot, Object.fromEntries(scenes.map((name) => [`${name}.camera`, change[turned]])));
+      }
+      scope.placeMarker(plot);
+    });
+  }
+
+  // A point's `customdata` is a row to select, a query to go to, or a change of the view as JSON.
+  function click(data) {
+    if (Number.isInteger(data)) scope.set({ selected: data }, true);
+    else if (typeof data === "string") data.startsWith("?") ? scope.go(scope.viewOf(data)) : scope.set(JSON.parse(data), true);
+  }
+
+  function select(plot, { lassoPoints, range }) {
+    const { lasso, parallel } = plot.layout.meta;
+    if (lasso && lassoPoints) {
+      const stride = Math.ceil(lassoPoints.x.length / LASSO_CORNERS);
+      const corners = lassoPoints.x.map((x, index) => [x, lassoPoints.y[index]].map((value) => Number(value.toPrecision(7))));
+      scope.set({ lasso: { ...lasso, corners: corners.filter((_, index) => index % stride === 0) }, selected: null }, true);
+    } else if (parallel && range) {
+      const { name, low, high } = parallel[Math.max(0, Math.min(parallel.length - 1, Math.round((range.x[0] + range.x[1]) / 2)))];
+      const ends = range.y.map((share) => (share < 0 || share > 1 ? null : Number((low + share * (high - low)).toPrecision(7))));
+      scope.set({ ranges: { ...scope.view.ranges, [name]: ends }, selected: null }, true);
+    }
+    plot.drawn = null; // redrawing clears Plotly's own outline
+  }
+
+  // The markers are no part of a plot, so an export gets them as traces.
+  scope.saveImage = (plot, format, filename) => {
+    const style = getComputedStyle(plot);
+    const marker = { size: 15, color: style.getPropertyValue("--accent"), line: { color: "white", width: 2 } };
+    const markers = scope.markedPoints(plot).map(({ x, y, z, axes = ["x", "y"] }) => ({
+      mode: "markers", showlegend: false, x: [x], y: [y],
+      ...(z === undefined ? { marker, xaxis: axes[0], yaxis: axes[1] } : { marker: { ...marker, size: 9 }, type: "scatter3d", z: [z] }),
+    }));
+    const layout = { ...plot.layout, paper_bgcolor: style.getPropertyValue("--paper") };
+    const options = { format, filename, width: layout.width, height: layout.height, scale: format === "png" ? 3 : 1 };
+    return Plotly.downloadImage({ data: [...plot.data, ...markers], layout }, options);
+  };
+
+  document.addEventListener("view", ({ detail }) => {
+    for (const plot of plots.values()) {
+      if (!plot.isConnected || !plot.layout) continue;
+      if (detail.includes("step")) showStep(plot);
+      if (detail.includes("camera") && plot.layout.meta.shareCamera && scope.view.camera !== plot.camera) {
+        plot.drawn = null;
+        render(plot);
+      }
+    }
+  });
+})();

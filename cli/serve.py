@@ -1,0 +1,94 @@
+"""`serve`: the dashboard, on a production server."""
+
+import errno
+import logging
+import signal
+import socket
+import threading
+import webbrowser
+from argparse import Namespace
+from pathlib import Path
+
+from cli.progress import say
+from engine.errors import UserError
+from engine.workspace import Workspace
+
+THREADS = 8
+
+
+def serve(arguments: Namespace) -> None:
+    workspace = Workspace(arguments.workspace)
+    with _listen(arguments.host, arguments.port) as listener:  # first, so that a browser can start meanwhile
+        if arguments.source:
+            _open(workspace, arguments)
+        serve_on(listener, workspace, arguments.host, not arguments.no_browser)
+
+
+def serve_on(listener: socket.socket, workspace: Workspace, host: str, browser: bool) -> None:
+    """Serve until Ctrl-C. Jobs then stop and save."""
+    everywhere = host in ("0.0.0.0", "::")
+    name = "127.0.0.1" if everywhere else f"[{host}]" if ":" in host else host
+    address = f"http://{name}:{listener.getsockname()[1]}/"
+    say(f"Paretoscope is at {address} (Ctrl-C stops it). Runs are kept in {workspace.root}")
+    if everywhere:
+        say(
+            f"Other computers can look, but not change anything, at {address.replace(name, socket.gethostname())}"
+        )
+    if browser:
+        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+
+    import waitress
+
+    from components import dashboard, jobs, uploads
+
+    manager = jobs.JobManager()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    try:
+        app = dashboard.build(workspace, manager, host)
+        manager.warm_up()
+        waitress.serve(
+            app.server,
+            sockets=[listener],
+            threads=THREADS,
+            connection_limit=500,
+            max_request_body_size=uploads.MOST_BYTES,
+            clear_untrusted_proxy_headers=False,
+            _quiet=True,
+        )
+    finally:
+        manager.close()
+    say("Stopped.")
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise UserError(
+                f"Port {port} is in use, perhaps by another Paretoscope. Choose one with --port."
+            ) from None
+        raise UserError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from None
+
+
+def _open(workspace: Workspace, arguments: Namespace) -> None:
+    """A folder is shown where it is; a file is copied into the workspace."""
+    from components.uploads import add_file
+    from engine.imports.sheet import require_size
+    from engine.runs.folder import Run
+    from engine.studies.folder import Study
+
+    source: Path = arguments.source
+    if source.is_dir():
+        (Study(source) if Study.is_at(source) else Run(source)).manifest()
+        workspace.mounts["opened"], workspace.opened = source.resolve(), "opened"
+    else:
+        require_size(source.stat().st_size)
+        workspace.opened = add_file(
+            workspace,
+            source.read_bytes(),
+            source.name,
+            arguments.decimal,
+            (arguments.objectives, arguments.maximize),
+        )

@@ -1,0 +1,146 @@
+"""The chosen network: its circuit, its errors, its matrices and its truth table."""
+
+from typing import Any
+
+import numpy as np
+from dash import html
+
+from components import figures, widgets
+from components.ageing import diagram
+from components.ageing.diagram import Network
+from components.context import Context
+from components.figures import Figure
+from components.panel import DESIGN, panel, region
+from engine.ageing.settings import ACCEPTABLE_ERROR
+from engine.table import take
+
+PATTERNS = [f"{pattern:03b}" for pattern in range(8)]
+CURVE_STEPS = 120
+
+
+@panel("circuit", DESIGN, "Circuit", "Red links excite, blue ones inhibit.")
+def circuit(context: Context) -> Figure:
+    network, palette = Network.chosen(context), context.palette
+    traces = [*diagram.signed_links(network, palette), *diagram.units(network, palette)]
+    return figures.figure(
+        palette, traces, xaxis=diagram.X_AXIS, yaxis=diagram.Y_AXIS, margin=dict.fromkeys("lrtb", 4)
+    )
+
+
+@region("errors", DESIGN)
+def errors(context: Context) -> html.Dl:
+    from engine.ageing.exact import steady_share
+
+    model, design = context.model, take(context.front.table, [context.row])
+    sampled = design if "feasibility" in design else model.score(design, np.random.default_rng(0))
+    return widgets.facts(
+        {
+            "Error: sampled, exact": f"{sampled['error'][0]:.4f}, {model.rescore(design)['error'][0]:.4f}",
+            "Feasibility": f"{sampled['feasibility'][0]:.0%}",
+            "Links missing when old": f"{steady_share(model.settings.damage, design['regeneration'][0]):.1%}",
+        }
+    )
+
+
+@panel("lifetime", [*DESIGN, "critical"], "Error over a lifetime", "Expected, as links are lost and regrow.")
+def lifetime(context: Context) -> Figure:
+    from engine.ageing import exact
+
+    network, settings, palette = Network.chosen(context), context.model.settings, context.palette
+    steps = np.unique(np.geomspace(1, settings.lifespan, CURVE_STEPS).round()) - 1
+    curve = exact.curves(network.wiring[None], settings.truth_bits)[0]
+    expected = exact.error_at(curve, exact.missing_share(settings.damage, network.regeneration, steps))
+    trace = figures.line(
+        steps,
+        expected,
+        palette.accent,
+        2.5,
+        fill="tozeroy",
+        fillcolor=figures.translucent(palette.accent, 0.1),
+        hovertemplate="Step %{x}: %{y:.4f}<extra></extra>",
+    )
+    critical = critical_error(context)
+    up = {"range": [0, 1.25 * max(critical, expected.max())], "nticks": 4, "fixedrange": True}
+    return figures.figure(
+        palette,
+        [trace],
+        xaxis=figures.axis("Age in steps", showgrid=False, fixedrange=True),
+        yaxis=up,
+        shapes=[figures.rule(palette, y=critical, words="acceptable")],
+    )
+
+
+def critical_error(context: Context) -> float:
+    return context.view.option("critical", ACCEPTABLE_ERROR)
+
+
+@panel(
+    "matrices",
+    DESIGN,
+    "Wiring matrices",
+    "Senders down, receivers across; live units only.",
+    span=4,
+    height=15,
+)
+def matrices(context: Context) -> Figure:
+    from engine.ageing.network import matrices
+
+    network, grid = Network.chosen(context), figures.Grid(3)
+    for title, matrix in zip(
+        ("Inputs → first layer", "First → second layer", "Second layer → output"),
+        matrices(network.wiring, network.units),
+        strict=True,
+    ):
+        cells = {
+            "type": "heatmap",
+            "z": matrix.tolist(),
+            "x0": 1,
+            "y0": 1,
+            "xgap": 2,
+            "ygap": 2,
+            "zmin": -1,
+            "zmax": 1,
+            "colorscale": context.palette.signed_scale,
+            "showscale": False,
+            "hovertemplate": "%{y} → %{x}: %{z}<extra></extra>",
+        }
+        ticks = {
+            "dtick": 1,
+            "showgrid": False,
+            "showline": False,
+            "fixedrange": True,
+            "constrain": "domain",
+            "tickangle": 0,
+        }
+        grid.add(title, [cells], ticks, ticks | {"autorange": "reversed", "scaleanchor": "x"})
+    return grid.figure(context.palette)
+
+
+@region(
+    "truth-table",
+    DESIGN,
+    "Truth table",
+    "What the task asks, what the intact network answers, and how often it errs in its life.",
+)
+def truth_table(context: Context) -> Any:
+    from engine.ageing.lifetime import history
+
+    network, settings = Network.chosen(context), context.model.settings
+    lifetimes = max(1, min(200, 20_000 // settings.lifespan))
+    outputs = history(
+        network.wiring, network.regeneration, settings.replace(lifetimes=lifetimes), np.random.default_rng(0)
+    )["outputs"]
+    lines = []
+    for pattern, (name, wanted) in enumerate(zip(PATTERNS, map(int, settings.truth_table), strict=True)):
+        answer = html.Td(int(outputs[0, pattern]), className="wrong" * int(outputs[0, pattern] != wanted))
+        lines.append(
+            html.Tr(
+                [
+                    html.Td(" ".join(name)),
+                    html.Td(wanted),
+                    answer,
+                    html.Td(f"{np.mean(outputs[:, pattern] != wanted):.0%}"),
+                ]
+            )
+        )
+    return widgets.table(["i₁ i₂ i₃", "Task", "Intact", "Wrong, sampled"], lines)

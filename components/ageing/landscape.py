@@ -1,0 +1,262 @@
+"""The paper's views of a whole front: the density map, feasibility, and the path of optima."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from components import figures, widgets
+from components.ageing.design import critical_error
+from components.context import Context, remembered
+from components.explore.axes import Axis, drawn_note, thinned
+from components.explore.linked import density_traces
+from components.explore.surface import MOST_VERTICES, mesh_of, points
+from components.figures import Figure, Trace
+from components.models import Ranges
+from components.panel import FRONT, WEIGHTED, Answer, panel
+from engine.ageing.settings import ACCEPTABLE_ERROR, AgeingSettings
+from engine.errors import UserError
+from engine.pareto.choice import path_of_optima
+from engine.pareto.front import Front
+from engine.table import take
+
+MOST_SAMPLED = 1500
+RHO = Axis("regeneration", "Regeneration ρ", False, [0, 1.005])
+SWITCHES = {
+    "show_plane": ("The plane of acceptable error", True),
+    "show_path": ("Figure 5's path of optima", False),
+    "show_exact": ("The exact front", False),
+}
+
+
+def map_traces(context: Context, links: Axis, scale: bool = True) -> list[Trace]:
+    """Acceptable designs over ρ and C. An exact front lies on a grid, so its least error is drawn instead."""
+    front, palette, critical = context.front, context.palette, critical_error(context)
+    if context.model.settings.method != "exact":
+        rows = front.optimal if context.view.option("map_front", False) else np.flatnonzero(front.eligible)
+        return density_traces(
+            palette, front, rows[front.table["error"][rows] < critical], [RHO, links], scale
+        )
+    rates, counts = (np.unique(front.table[name]) for name in ("regeneration", "connections"))
+    least = np.minimum.accumulate(
+        front.table["error"].reshape(len(counts), len(rates))
+    )  # with at most C links
+    cells = {"x": rates, "y": counts, "z": least.round(4)}
+    look = {
+        "colorscale": palette.scale,
+        "zmin": 0,
+        "zmax": 0.5,
+        "showscale": scale,
+        "colorbar": figures.colour_bar("Least error"),
+    }
+    edge = {
+        "contours": {"start": critical, "end": critical, "size": 1, "coloring": "none"},
+        "line": {"color": "#ffffff", "width": 2},
+        "hoverinfo": "skip",
+    }
+    owners = np.arange(len(front)).reshape(least.shape)
+    return [
+        {"type": "heatmap", "customdata": owners, "hovertemplate": "ρ %{x}, C %{y}: %{z}<extra></extra>"}
+        | cells
+        | look,
+        {"type": "contour"} | cells | edge,
+    ]
+
+
+def _map_controls(context: Context) -> list[Any]:
+    slider = widgets.slider(
+        "Acceptable error",
+        "critical",
+        np.linspace(0.01, 0.5, 50).round(2).tolist(),
+        ACCEPTABLE_ERROR,
+        "inline",
+    )
+    return [
+        slider,
+        None
+        if getattr(context.run.settings(), "method", "") == "exact"
+        else widgets.switch("Front only", "map_front"),
+    ]
+
+
+@panel(
+    "map",
+    [*FRONT, "critical", "map_front"],
+    "Connections against regeneration",
+    "Where designs with an acceptable error lie: fewer links need faster regrowth.",
+    controls=_map_controls,
+    height=18,
+)
+def density_map(context: Context) -> Figure:
+    front, critical = context.front, critical_error(context)
+    if not (front.table["error"][front.eligible] < critical).any():
+        raise UserError(
+            f"No design has an error below {critical:g}. Raise the acceptable error, or evolve for longer."
+        )
+    most = np.quantile(context.stored().front.table["connections"], 0.998)
+    links = Axis("connections", "Connections C", False, [0, most + 1])
+    meta = {"marks": [{"x": "regeneration", "y": "connections"}]}
+    return figures.figure(
+        context.palette,
+        map_traces(context, links),
+        meta,
+        xaxis=RHO.layout(showgrid=False),
+        yaxis=links.layout(showgrid=False),
+    )
+
+
+@panel(
+    "feasibility",
+    [*FRONT, "critical"],
+    "Error against feasibility",
+    "Feasibility is the share of steps at which every input still reaches the output.",
+    height=18,
+)
+def feasibility(context: Context) -> Answer:
+    from engine.ageing.analysis import fit_logistic
+
+    front, palette = context.front, context.palette
+    rows = thinned(front.optimal, MOST_SAMPLED)
+    sample = take(front.table, rows)
+    stored = "feasibility" in sample
+    shares = (sample if stored else context.model.score(sample, np.random.default_rng(0)))["feasibility"]
+    traces = [
+        figures.dots(
+            sample["error"],
+            shares,
+            {"size": 4.5, "color": palette.series[0], "opacity": 0.6},
+            customdata=rows,
+            hovertemplate="Error %{x:.3f}<br>Feasibility %{y:.0%}<extra></extra>",
+        )
+    ]
+    note = drawn_note(len(rows), len(front.optimal))
+    if (
+        fit := fit_logistic(front.table["error"][front.optimal], front.table["feasibility"][front.optimal])
+        if stored
+        else fit_logistic(sample["error"], shares)
+    ):
+        errors = np.linspace(0, sample["error"].max(), 80)
+        traces.append(figures.line(errors, fit.at(errors), palette.ink, 1.5, hoverinfo="skip"))
+        note = f"The logistic fit has its midpoint at ε = {fit.midpoint:.3f}. {note}"
+    layout = {
+        "xaxis": figures.axis("Error ε"),
+        "yaxis": figures.axis("Feasibility", tickformat=".0%", range=[-0.04, 1.04]),
+    }
+    meta = {"marks": [{"x": "error", "y": "feasibility"}]}
+    return Answer(
+        figures.figure(
+            palette, traces, meta, shapes=[figures.rule(palette, x=critical_error(context))], **layout
+        ),
+        note=note,
+    )
+
+
+def optima_trace(
+    front: Front, weights: Sequence[float], first: np.ndarray, colour: str, **options: Any
+) -> Trace:
+    rows = path_of_optima(front, weights, first, **options)
+    trace = figures.line(
+        first,
+        front.table["error"][rows],
+        colour,
+        2.5,
+        customdata=rows,
+        hovertemplate="λ₁ %{x:.3~g}: error %{y:.3f}<extra></extra>",
+    )
+    trace["line"]["shape"] = "hv"
+    return trace
+
+
+@panel(
+    "optima",
+    [*WEIGHTED, "weights"],
+    "The best design's error against λ₁",
+    "With the other weights as they are now. A cliff is a jump to a very different design.",
+    height=18,
+)
+def optima(context: Context) -> Figure:
+    context.row  # noqa: B018  # it says so if there is nothing to pick from
+    weights, palette = context.weights, context.palette
+    first = np.linspace(0, max(context.weight_limits[0], weights[0]), 251)
+    trace = optima_trace(
+        context.front, weights, first, palette.series[0], normalize=context.normalize, rule=context.view.rule
+    )
+    return figures.figure(
+        palette,
+        [trace],
+        {"marks": [{"x": 0, "y": "error"}]},
+        xaxis=figures.axis("Weight of error λ₁"),
+        yaxis=figures.axis("Error ε", rangemode="tozero"),
+    )
+
+
+@remembered(8)
+def _exact_front(settings: AgeingSettings) -> Front:
+    from engine.gallery.exact_fronts import exact_front
+
+    return exact_front(settings)
+
+
+def scenery(context: Context, columns: Sequence[str], ranges: Ranges) -> list[Trace]:
+    """The plane ε = ε_c, Figure 5's optima and the exact front, as far as they are switched on."""
+    front, palette = context.front, context.palette
+    shown = {key for key, (_, default) in SWITCHES.items() if context.view.option(key, default)}
+    axes = [Axis(column, front.measure(column).label, False, ranges[column]) for column in columns]
+    traces = []
+    if "show_plane" in shown and "error" in columns and len(set(columns)) == 3:
+        floor = [column for column in columns if column != "error"]
+        corners = {"error": [critical_error(context)] * 5} | {
+            column: np.array(ranges[column])[order]
+            for column, order in zip(floor, ([0, 1, 1, 0, 0], [0, 0, 1, 1, 0]), strict=True)
+        }
+        places = {key: corners[column] for key, column in zip("xyz", columns, strict=True)} | {
+            "hoverinfo": "skip"
+        }
+        traces.append(
+            {"type": "mesh3d", "i": [0, 0], "j": [1, 2], "k": [2, 3], "color": palette.soft, "opacity": 0.1}
+            | places
+        )
+        traces.append(
+            {
+                "type": "scatter3d",
+                "mode": "lines",
+                "line": {"color": palette.soft, "width": 2},
+                "name": f"Acceptable error {critical_error(context):g}",
+            }
+            | places
+        )
+    if "show_path" in shown and len(front.optimal):
+        from engine.ageing.analysis import figure_5_path
+
+        rows = np.array(list(dict.fromkeys(figure_5_path(front))))
+        traces.append(
+            points(
+                front,
+                rows,
+                axes,
+                {"color": palette.excitatory},
+                1.7,
+                mode="lines+markers",
+                line={"color": palette.excitatory, "width": 4},
+                name="Optima as λ₁ goes from 0 to 5",
+            )
+        )
+    if "show_exact" in shown and set(columns) == {measure.name for measure in front.objectives}:
+        settings = context.model.settings
+        exact = _exact_front(
+            AgeingSettings(
+                task=settings.task, damage=settings.damage, lifespan=settings.lifespan, method="exact"
+            )
+        )
+        if mesh := mesh_of(exact, thinned(exact.optimal, MOST_VERTICES), axes):
+            traces.append(
+                mesh
+                | {
+                    "color": palette.series[1],
+                    "opacity": 0.5,
+                    "hoverinfo": "skip",
+                    "name": "Exact front",
+                    "showlegend": True,
+                }
+            )
+    return traces

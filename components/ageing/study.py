@@ -1,0 +1,243 @@
+"""An ageing study: pressure, maps over δ and τ, and fronts side by side."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from components import figures, widgets
+from components.ageing.landscape import RHO, map_traces, optima_trace
+from components.context import Context
+from components.explore.axes import Axis, thinned
+from components.figures import Figure
+from components.panel import Panel, panel
+from components.studies.results import STUDY, member_key, outcomes_of, study_of
+from components.view import query
+from engine.ageing.settings import AgeingSettings
+from engine.errors import UserError
+from engine.studies.folder import Outcome
+from engine.table import spread_rows
+
+WATCH = (*STUDY, "task")
+LINKS = Axis("connections", "Connections C", False, [0, 100])
+MOST_SIDE_BY_SIDE, MOST_DOTS = 9, 700
+
+
+def _axes(context: Context) -> dict[str, list[Any]]:
+    return study_of(context).manifest().axes
+
+
+def _of_task(context: Context) -> list[Outcome]:
+    tasks = _axes(context)["task"]
+    task = context.view.option("task", tasks[0], tasks)
+    if outcomes := [outcome for outcome in outcomes_of(context) if outcome.condition["task"] == task]:
+        return outcomes
+    raise UserError("No condition of this task has finished yet.")
+
+
+@panel(
+    "pressure",
+    WATCH,
+    "Evolutionary pressure Ψ",
+    "Dominated designs for each non-dominated one, with replicates merged. Bands span the single replicates.",
+    span=6,
+    height=18,
+)
+def pressure(context: Context) -> Figure:
+    outcomes, palette, grid = _of_task(context), context.palette, figures.Grid(3, gaps=(0.12, 0))
+    plots = (
+        ("Lifespan τ", "damage", "δ", lambda damage, lifespan: lifespan),
+        ("Damage rate δ", "lifespan", "τ", lambda damage, lifespan: damage),
+        ("δ · τ", "lifespan", "τ", lambda damage, lifespan: damage * lifespan),
+    )
+    for title, fixed, symbol, place in plots:
+        values, traces = sorted({outcome.condition[fixed] for outcome in outcomes}), []
+        for index, value in enumerate(values):
+            group = sorted(
+                (
+                    (place(outcome.condition["damage"], outcome.condition["lifespan"]), outcome)
+                    for outcome in outcomes
+                    if outcome.condition[fixed] == value
+                ),
+                key=lambda pair: pair[0],
+            )
+            x = np.array([at for at, _ in group])
+            colour = (
+                palette.shade(index / max(len(values) - 1, 1))
+                if fixed == "damage"
+                else palette.series[index % len(palette.series)]
+            )
+            low, high = (np.array([end(outcome.spread("psi")) for _, outcome in group]) for end in (min, max))
+            links = [query(run=member_key(context, outcome)) for _, outcome in group]
+            merged = figures.line(
+                x,
+                [outcome.summary["psi"] for _, outcome in group],
+                colour,
+                mode="lines+markers",
+                name=f"{symbol} {value:g}",
+                showlegend=title != "δ · τ",
+                customdata=links,
+                hovertemplate="%{x}: Ψ %{y:.2f}",
+            )
+            traces += [figures.band(x, low, high, colour), merged]
+        grid.add(
+            "",
+            traces,
+            figures.axis(title, type="log", dtick="D2"),
+            figures.axis("Ψ" * (grid.count == 0), type="log", dtick="D2"),
+        )
+    return grid.figure(palette, showlegend=True)
+
+
+def _condition_map(context: Context, name: str) -> Figure:
+    outcomes, axes = (
+        {
+            (outcome.condition["damage"], outcome.condition["lifespan"]): outcome
+            for outcome in _of_task(context)
+        },
+        _axes(context),
+    )
+    damages, lifespans = sorted(axes["damage"]), sorted(axes["lifespan"])
+    cells = [[outcomes.get((damage, lifespan)) for damage in damages] for lifespan in lifespans]
+
+    def words(outcome: Outcome) -> str:
+        singles = outcome.spread(name)
+        return (
+            f"Single replicates: {min(singles):.3f} to {max(singles):.3f}<br>" * (len(singles) > 1)
+            + "Click to open"
+        )
+
+    trace = {
+        "type": "heatmap",
+        "x": [f"{value:g}" for value in damages],
+        "y": list(map(str, lifespans)),
+        "xgap": 3,
+        "ygap": 3,
+        "z": [[cell and cell.summary[name] for cell in row] for row in cells],
+        "customdata": [[cell and query(run=member_key(context, cell)) for cell in row] for row in cells],
+        "text": [[cell and words(cell) for cell in row] for row in cells],
+        "texttemplate": "%{z:.2f}",
+        "hovertemplate": "%{text}<extra></extra>",
+        "hoverongaps": False,
+        "colorscale": context.palette.scale,
+        "showscale": False,
+    }
+    ticks = {"type": "category", "showgrid": False, "showline": False, "fixedrange": True}
+    return figures.figure(
+        context.palette,
+        [trace],
+        xaxis=figures.axis("Damage rate δ", **ticks),
+        yaxis=figures.axis("Lifespan τ", **ticks),
+    )
+
+
+MAPS = tuple(
+    Panel(
+        f"{name}-map",
+        partial(_condition_map, name=name),
+        WATCH,
+        title,
+        f"{hint} Click a cell to open its run.",
+        span=3,
+        height=14,
+    )
+    for name, title, hint in (
+        ("hypervolume", "Hypervolume", "How good the front is, in exact errors."),
+        ("ruggedness", "Ruggedness", "The largest jump in error along Figure 5's optima."),
+    )
+)
+
+
+def side_by_side(runs: dict[str, Context]) -> Figure:
+    """A column for each run: its front, its map, and its optima against λ1."""
+    from engine.ageing.analysis import LAMBDA_1
+
+    palette = next(iter(runs.values())).palette
+    grid, weights = figures.Grid(3 * len(runs), len(runs), (0.1, 0.3)), list(AgeingSettings.weights.values())
+
+    def add(title: str, traces: list[dict[str, Any]], across: dict[str, Any], up: dict[str, Any]) -> None:
+        inner = {"title": {"text": ""}, "showticklabels": False} if grid.count % len(runs) else {}
+        grid.add(
+            title, [trace | {"customdata": None} for trace in traces], across | {"nticks": 4}, up | inner
+        )
+
+    errors = figures.axis("Error ε", range=[-0.02, 0.55])
+    for title, run in runs.items():
+        table, rows = run.front.table, thinned(run.front.optimal, MOST_DOTS)
+        colours = {
+            "size": 3.5,
+            "color": table["connections"][rows],
+            "cmin": 0,
+            "cmax": 100,
+            "colorscale": palette.scale,
+        }
+        scale = {
+            "showscale": grid.count == 0,
+            "colorbar": figures.colour_bar("Connections C", len=0.3, y=1, yanchor="top"),
+        }
+        add(
+            f"<b>{title}</b>",
+            [
+                figures.dots(
+                    table["regeneration"][rows], table["error"][rows], colours | scale, hoverinfo="skip"
+                )
+            ],
+            RHO.layout(),
+            errors,
+        )
+    for run in runs.values():
+        add("", map_traces(run, LINKS, scale=False), RHO.layout(showgrid=False), LINKS.layout(showgrid=False))
+    for run in runs.values():
+        add(
+            "",
+            [optima_trace(run.front, weights, LAMBDA_1[2::4], palette.series[0])],
+            figures.axis("λ₁"),
+            errors,
+        )
+    return grid.figure(palette)
+
+
+def _lifespan_menu(context: Context) -> list[Any]:
+    return [
+        widgets.choices(
+            "Lifespan", "lifespan", {value: f"τ {value:,}" for value in _axes(context)["lifespan"]}
+        )
+    ]
+
+
+@panel(
+    "across-damage",
+    [*WATCH, "lifespan"],
+    "Across damage rates",
+    "Top: the front. Middle: where acceptable designs lie. Bottom: the best design's error against λ₁.",
+    controls=_lifespan_menu,
+    span=6,
+    height=36,
+)
+def across_damage(context: Context) -> Figure:
+    lifespans = _axes(context)["lifespan"]
+    lifespan = context.view.option("lifespan", lifespans[0], lifespans)
+    outcomes = [outcome for outcome in _of_task(context) if outcome.condition["lifespan"] == lifespan]
+    if not outcomes:
+        raise UserError("No condition with this lifespan has finished yet.")
+    outcomes.sort(key=lambda outcome: outcome.condition["damage"])
+    shown = [outcomes[index] for index in spread_rows(len(outcomes), MOST_SIDE_BY_SIDE)]
+    return side_by_side(
+        {
+            f"δ {outcome.condition['damage']:g}": context.at(run=member_key(context, outcome))
+            for outcome in shown
+        }
+    )
+
+
+def cards(context: Context) -> list[Any]:
+    manifest = study_of(context).manifest()
+    tasks = (
+        widgets.row(
+            widgets.choices("Task", "task", {task: task for task in manifest.axes["task"]}), look="whole"
+        )
+        if len(manifest.axes["task"]) > 1
+        else None
+    )
+    panels = [*([] if manifest.settings["method"] == "exact" else [pressure]), *MAPS, across_damage]
+    return [tasks, *(panel.card(context) for panel in panels)]

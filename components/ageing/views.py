@@ -1,0 +1,16 @@
+"""Where the ageing model's views go."""
+
+from components.ageing import design, lab, landscape, study
+from components.models import ModelViews
+
+VIEWS = ModelViews(
+    design=(design.circuit, design.errors, design.lifetime),
+    tabs={
+        "Landscape": (landscape.density_map, landscape.feasibility, landscape.optima),
+        "Network": (lab.watch, lab.cut, design.matrices, design.truth_table),
+    },
+    study=study.cards,
+    colour="feasibility",
+    scenery=landscape.scenery,
+    switches=landscape.SWITCHES,
+)

@@ -1,0 +1,58 @@
+"""Assembles the Dash app from the pages' panels and actions."""
+
+import pkgutil
+from collections.abc import Iterator
+from importlib import import_module
+
+from dash import Dash, html
+from flask import Response, send_file
+
+import components
+from components import guard, jobs, shell, uploads, wire
+from components.actions import Action
+from components.panel import Panel
+from components.share import ASSETS, PLOTLY_JS
+from engine.workspace import Workspace
+
+INDEX = """<!DOCTYPE html>
+<html lang="en">
+<head>{%metas%}<title>{%title%}</title><link rel="icon" href="/assets/icon.svg">{%css%}</head>
+<body>{%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer></body>
+</html>"""
+
+
+def build(workspace: Workspace, manager: jobs.JobManager, host: str = "127.0.0.1") -> Dash:
+    app = Dash(
+        "paretoscope",
+        title="Paretoscope",
+        update_title=None,
+        index_string=INDEX,
+        assets_folder=str(ASSETS),
+        external_scripts=["/plotly.min.js"],
+        prevent_initial_callbacks=True,
+        add_log_handler=False,
+        enable_mcp=False,
+    )
+    app.layout = html.Div([shell.page.slot(eager=True), *wire.stores()])
+    guard.protect(app.server, host)
+    wire.connect(app, workspace, parts(), shell.lost)
+    jobs.connect(app, workspace, manager)
+    uploads.connect(app.server, workspace)
+
+    @app.server.get("/plotly.min.js")
+    def plotly_js() -> Response:
+        return send_file(PLOTLY_JS, "text/javascript")
+
+    return app
+
+
+def parts() -> Iterator[Panel | Action]:
+    """Every panel and action that a module of this package defines, alone or in a tuple."""
+    for module in pkgutil.walk_packages(components.__path__, "components."):
+        if module.name != "components.preload":
+            for value in vars(import_module(module.name)).values():
+                yield from (
+                    part
+                    for part in (value if isinstance(value, tuple) else [value])
+                    if isinstance(part, Panel | Action)
+                )

@@ -1,0 +1,1 @@
+"""The Explore page and the views that work on any front."""

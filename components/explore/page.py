@@ -1,0 +1,69 @@
+"""The Explore page: controls on the left, the front in the middle, the chosen design on the right."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from dash import html
+
+from components import uploads, widgets
+from components.context import Context
+from components.explore import design, evolve, linked, phases, progress, replay, rows, weights, what_if
+from components.explore.surface import surface
+from components.models import views_of
+from components.panel import Panel, region
+from engine.imports.folder import Import
+
+
+def layout(context: Context) -> tuple[Any, str]:
+    """The page, and what sets it apart from other Explore pages. A link that does not fit is refused."""
+    job, key = context.job, context.view.run
+    if isinstance(job, Import):
+        if not job.manifest().objectives or context.view.option("columns", False):
+            return uploads.preview(job), f"preview {key} {job.version()}"
+        key = f"{key} {job.version()}"
+    if isinstance(job, Import) or job.version() or job.manifest().generation:
+        _ = context.front, context.view.selected is None or context.row
+    names = {name.lower(): name for name in tabs_of(context)}
+    context.view.option("tab", next(iter(names)), names)
+    _focused(context)
+    stage = html.Div([on_stage.slot(eager=True), replay.scrubber.slot(eager=True)], className="stage")
+    left = html.Aside(
+        [evolve.section(context), weights.section(context), what_if.section(context)], className="rail"
+    )
+    content = [
+        html.Div([left, stage, design.rail(context)], className="explore"),
+        widgets.choices("Views", "tab", names, look="tabs"),
+        tab.slot(className="cards"),
+    ]
+    return content, f"run {key}"
+
+
+def tabs_of(context: Context) -> dict[str, Sequence[Panel]]:
+    generic = {"Trade-offs": linked.PANELS, "Table": rows.PANELS, "Phases": phases.PANELS}
+    return (
+        views_of(context.model_name).tabs
+        | generic
+        | ({"Progress": progress.PANELS} if context.model_name else {})
+    )
+
+
+def _focused(context: Context) -> Panel:
+    """The panel in the middle of the screen: the surface, unless another was enlarged."""
+    panels = {panel.key: panel for panels in tabs_of(context).values() for panel in panels if panel.plot} | {
+        "surface": surface
+    }
+    return panels[context.view.option("focus", "surface", panels)]
+
+
+@region("stage", ["focus", "overlay", "state"])
+def on_stage(context: Context) -> html.Section:
+    panel = _focused(context)
+    back = [] if panel is surface else [widgets.setter("Back to the front", {"focus": None}, quiet=True)]
+    return panel.card(context, tools=back, eager=True, **{"data-paces": ""})
+
+
+@region("tab", ["tab", "focus", "state"])
+def tab(context: Context) -> list[Any]:
+    tabs = {name.lower(): panels for name, panels in tabs_of(context).items()}
+    panels, focused = tabs[context.view.option("tab", next(iter(tabs)), tabs)], _focused(context)
+    return [panel.card(context, enlarge=True) for panel in panels if panel is not focused]

@@ -1,0 +1,131 @@
+"""Progress: a run's statistics by generation, with its steering marked, and its settings."""
+
+from typing import Any
+
+from components import figures, forms, widgets
+from components.actions import Reply, Values, action
+from components.context import Context
+from components.explore.evolve import start
+from components.figures import Figure, Trace
+from components.panel import panel, region
+from engine.table import Table, length, spread_rows, take
+from engine.words import duration
+
+MOST_STEPS = 400
+
+
+def curve(progress: Table, name: str, colour: str, **options: Any) -> list[Trace]:
+    """A statistic, and the band from its least to its greatest value if those are kept."""
+    rows = take(progress, spread_rows(length(progress), MOST_STEPS))
+    generations = rows["generation"]
+    spread = (
+        [figures.band(generations, rows[f"{name}_min"], rows[f"{name}_max"], colour)]
+        if f"{name}_min" in rows
+        else []
+    )
+    return [
+        *spread,
+        figures.line(
+            generations,
+            rows[name],
+            colour,
+            hovertemplate="Generation %{x:,}: %{y:.4~g}<extra></extra>",
+            **options,
+        ),
+    ]
+
+
+def _marks(context: Context, worded: bool = True) -> list[dict[str, Any]]:
+    """A line at each steering change, and at the generation being replayed."""
+    settings, palette = context.run.settings(), context.palette
+    titles = {name: (field.title or name).split()[-1] for name, field in type(settings).model_fields.items()}
+    marks = []
+    for change in settings.changes:
+        words = ", ".join(
+            f"{titles[name]} → {forms.as_text(getattr(settings.at(change.generation), name))}"
+            for name in change.values
+        )
+        marks.append(figures.rule(palette, x=change.generation, words=f" {words}" * worded))
+    if context.view.frame is not None:
+        marks.append(
+            figures.rule(palette, x=context.view.frame) | {"line": {"color": palette.accent, "width": 2}}
+        )
+    return marks
+
+
+@panel(
+    "hypervolume",
+    ["run", "version", "frame"],
+    "Hypervolume",
+    "How much of the space of objectives the front dominates. With replicates: their mean and range.",
+    span=4,
+    height=17,
+)
+def hypervolume(context: Context) -> Figure:
+    traces = curve(context.stored().state["progress"], "hypervolume", context.palette.series[0])
+    return figures.figure(
+        context.palette,
+        traces,
+        xaxis=figures.axis("Generation"),
+        yaxis=figures.axis("Hypervolume"),
+        shapes=_marks(context),
+    )
+
+
+@panel(
+    "measures",
+    ["run", "version", "frame"],
+    "Measures by generation",
+    "The mean over the population; a band runs from the least to the greatest.",
+    span=6,
+    height=16,
+)
+def measures(context: Context) -> Figure:
+    progress = context.stored().state["progress"]
+    shown = [measure for name, measure in context.model.measures.items() if name in progress]
+    grid = figures.Grid(len(shown) or 1)
+    for measure in shown:
+        grid.add(
+            figures.label(measure),
+            curve(progress, measure.name, context.palette.series[0]),
+            figures.axis("Generation"),
+            {},
+            _marks(context, worded=False),
+        )
+    return grid.figure(context.palette)
+
+
+@region("settings", ["run", "state", "version"], "This run")
+def settings(context: Context) -> list[Any]:
+    run = context.run
+    own, manifest = run.settings(), run.manifest()
+    fields = type(own).model_fields
+    named = [
+        name
+        for name in own.visible()
+        if name in (*own.basic, "population", "generations", "seed")
+        or getattr(own, name) != fields[name].default
+    ]
+    values = {
+        fields[name].title or name: forms.as_text(getattr(own, name))
+        for name in named
+        if context.local or name not in own.folder_settings()
+    }
+    figures_ = {
+        name.replace("_", " ").capitalize().replace("Psi", "Ψ"): value
+        for name, value in manifest.summary.items()
+        if value is not None
+    }
+    return [
+        widgets.facts(values | {"Search time": duration(manifest.seconds)} | figures_),
+        *map(widgets.hint, own.remarks()),
+        widgets.row(widgets.action("Run it again", "rerun", title="From the start, steering included")),
+    ]
+
+
+@action("rerun")
+def rerun(context: Context, values: Values) -> Reply:
+    return start(context, context.run.settings(), context.run.inputs)
+
+
+PANELS = (hypervolume, settings, measures)

@@ -1,0 +1,305 @@
+"""The front itself: a surface in three dimensions, or a staircase in two."""
+
+from typing import Any
+
+import numpy as np
+
+from components import figures, library, widgets
+from components.actions import Reply, Values, action
+from components.context import Context, remembered
+from components.explore import axes as axes_
+from components.explore.axes import AXIS_KEYS, FLAT, Axis, hover, thinned, visible
+from components.figures import Trace
+from components.models import views_of
+from components.panel import FRONT, Answer, panel
+from components.view import MOST_OVERLAYS
+from engine.errors import UserError
+from engine.pareto.choice import knees
+from engine.pareto.front import Front
+from engine.runs.folder import Run
+from engine.studies.folder import Study
+from engine.words import counted
+
+MOST_POINTS, MOST_VERTICES, MOST_DOMINATED = 3000, 8000, 2500
+STYLES = {"both": "Both", "points": "Points", "surface": "Surface"}
+CAMERA = {
+    "eye": {"x": 1.5, "y": 1.28, "z": 0.72},
+    "center": {"x": 0, "y": 0, "z": -0.17},
+    "up": {"x": 0, "y": 0, "z": 1},
+}
+knees_of = remembered(4)(knees)
+
+
+def _default_colour(context: Context) -> str:
+    front, columns = context.front, [name for name in axes_.default_columns(context) if name]
+    spare = [measure.name for measure in front.objectives if measure.name not in columns]
+    own = views_of(context.model_name).colour
+    return own if own in front.table and own not in columns else spare[0] if spare else columns[-1]
+
+
+def _controls(context: Context) -> list[Any]:
+    try:
+        front = context.front
+    except UserError:  # no generation yet
+        return []
+    names = {name: front.measure(name).label for name in front.numeric_columns}
+    menus = []
+    for key, default in zip("xyz", axes_.default_columns(context), strict=True):
+        options = names | ({FLAT: "None: draw it flat"} if key == "z" else {})
+        menus.append(
+            widgets.row(
+                widgets.select(key, key, options, default, "inline grow"),
+                widgets.switch("Log", f"log_{key}"),
+                look="apart",
+            )
+        )
+    own = [
+        widgets.switch(words, key, default)
+        for key, (words, default) in views_of(context.model_name).switches.items()
+    ]
+    layers = [
+        widgets.switch("Dominated designs", "show_dominated"),
+        widgets.switch("Knee points", "show_knees"),
+        *own,
+        *_overlay_controls(context),
+    ]
+    groups = [
+        widgets.choices("Style", "style", STYLES),
+        widgets.select("Colour", "colour", names, _default_colour(context)),
+        widgets.menu("Axes ▾", menus),
+        widgets.menu("Layers ▾", layers),
+    ]
+    return [widgets.row(*groups, look="offstage")]
+
+
+def _overlay_controls(context: Context) -> list[Any]:
+    workspace, overlay = context.workspace, context.view.overlay
+    if not context.model_name:
+        return []
+    keys = workspace.keys(Run.is_at)
+    if Study.is_at(study := context.job.path.parent):
+        keys += [
+            f"{(context.view.run or '').rpartition('/')[0]}/{path.name}"
+            for path in sorted(study.iterdir())
+            if Run.is_at(path)
+        ]
+    keys = [
+        key
+        for key in keys
+        if key not in (context.view.run, *overlay) and library.model_of(workspace, key) == context.model_name
+    ]
+    removers = [
+        widgets.setter(f"✕ {title}", {"overlay": [other for other in overlay if other != key] or None})
+        for key, title in library.titles(workspace, overlay).items()
+    ]
+    adder = widgets.select(
+        "Overlay",
+        "another",
+        {"": "Another run…"} | library.titles(workspace, keys),
+        look="inline grow",
+        action="overlay",
+    )
+    return [*removers, adder if len(overlay) < MOST_OVERLAYS else None]
+
+
+@action("overlay", changes=False)
+def add_overlay(context: Context, values: Values) -> Reply:
+    return Reply(patch={"overlay": [*context.view.overlay, values["another"]]} if values["another"] else None)
+
+
+@panel(
+    "surface",
+    [*FRONT, *AXIS_KEYS, "style", "colour", "show_*", "critical", "overlay", "pins"],
+    "The Pareto front",
+    "No design on it can improve in one objective without losing in another. Drag to turn it; click a design to choose it.",
+    controls=_controls,
+)
+def surface(context: Context) -> Answer:
+    front, view, palette = context.front, context.view, context.palette
+    others = {key: context.at(run=key) for key in view.overlay}
+    if any(other.model_name != context.model_name for other in others.values()):
+        raise UserError("Only runs of the same model can be overlaid.")
+    dominated = view.option("show_dominated", len(front.objectives) == 1)
+    fronts = [*axes_.steady_fronts(context), *(other.front for other in others.values())]
+    axes = [
+        axes_.axis_of(context, column, fronts, dominated, key)
+        for key, column in axes_.chosen_columns(context).items()
+    ]
+    columns = [axis.column for axis in axes]
+    rows = visible(front, front.optimal, axes)
+
+    traces = _front_traces(context, rows, axes, plain=bool(others))
+    layers = {
+        "Filtered out": (
+            visible(front, np.setdiff1d(context.source.front.optimal, np.flatnonzero(front.eligible)), axes),
+            palette.line,
+        )
+    }
+    if dominated:
+        layers["Dominated"] = (visible(front, front.dominated, axes), palette.faint)
+    traces += [
+        points(front, thinned(some, MOST_DOMINATED), axes, {"color": colour}, name=name)
+        for name, (some, colour) in layers.items()
+        if len(some)
+    ]
+    for index, other in enumerate(others.values()):
+        trace = points(
+            other.front,
+            thinned(other.front.optimal, MOST_POINTS),
+            axes,
+            {"color": palette.series[index + 1]},
+            name=figures.text(other.job.title()),
+        )
+        traces.append(trace | {"customdata": None})
+    if view.option("show_knees", False):
+        traces.append(
+            points(
+                front,
+                knees_of(front),
+                axes,
+                {"color": palette.ink, "symbol": "diamond"},
+                2,
+                name="Knee points",
+            )
+        )
+    if pins := [row for row in view.pins if row < len(front)]:
+        numbered = {
+            "mode": "markers+text",
+            "text": [str(number + 1) for number in range(len(pins))],
+            "textposition": "top center",
+        }
+        traces.append(
+            points(
+                front, np.array(pins), axes, {"color": palette.ink, "symbol": "square"}, 1.6, name="Pinned"
+            )
+            | numbered
+        )
+
+    meta = {"marks": [dict(zip("xyz", columns, strict=False))], "shareCamera": True}
+    layout: dict[str, Any] = {f"{key}axis": axis.layout() for key, axis in zip("xyz", axes, strict=False)}
+    if len(axes) == 3:
+        traces += views_of(context.model_name).scenery(
+            context, columns, {axis.column: axis.value(np.arange(2)).tolist() for axis in axes}
+        )
+        scene = layout | {
+            "camera": CAMERA,
+            "aspectmode": "manual",
+            "aspectratio": {"x": 1.1, "y": 1.1, "z": 0.9},
+        }
+        layout = {"scene": scene, "margin": dict.fromkeys("lrtb", 0), "legend": {"yanchor": "top"}}
+    return Answer(
+        figures.figure(palette, traces, meta, showlegend=True, **layout), note=_note(context, len(rows))
+    )
+
+
+def points(
+    front: Front, rows: np.ndarray, axes: list[Axis], marker: dict[str, Any], size: float = 1, **options: Any
+) -> Trace:
+    """Designs that can be clicked."""
+    deep = len(axes) == 3
+    base = (2.6 if len(front.optimal) > 600 else 4) if deep else (5 if len(front.optimal) > 600 else 8)
+    places = {key: front.numbers(axis.column)[rows] for key, axis in zip("xyz", axes, strict=False)}
+    return (
+        {
+            "type": "scatter3d" if deep else "scatter",
+            "mode": "markers",
+            "marker": {"size": base * size} | marker,
+            "customdata": rows,
+            "hovertemplate": hover(axes),
+        }
+        | places
+        | options
+    )
+
+
+def _front_traces(context: Context, rows: np.ndarray, axes: list[Axis], plain: bool) -> list[Trace]:
+    """With `plain`, in one colour and with a name, to tell it from overlaid runs."""
+    front, palette = context.front, context.palette
+    column = context.view.option("colour", "")
+    column = (
+        column if column in front.numeric_columns else _default_colour(context)
+    )  # what-if has no feasibility
+    values, few = front.table[column], thinned(rows, MOST_POINTS)
+    low, high = axes_.axis_of(context, column, [*axes_.steady_fronts(context), front], padding=0).range
+    colours = {
+        "colorscale": palette.scale,
+        "cmin": low,
+        "cmax": high,
+        "colorbar": figures.colour_bar(figures.label(front.measure(column)), len=0.5),
+    }
+    if plain:
+        return [
+            points(front, few, axes, {"color": palette.series[0]}, name=figures.text(context.job.title()))
+        ]
+    style = context.view.option("style", "both", STYLES)
+    sheet = _sheet(front, thinned(rows, MOST_VERTICES), axes, values, colours) if style != "points" else None
+    if len(axes) == 2 and sheet:
+        sheet["line"] = {"color": palette.faint, "width": 2, "shape": sheet["line"]["shape"]}
+    cloud = points(front, few, axes, colours | {"color": values[few]}, showlegend=False)
+    if sheet and len(axes) == 3 and (style == "surface" or len(rows) > MOST_POINTS):
+        return [sheet | {"showscale": True, "opacity": 1}]
+    return [sheet, cloud] if sheet else [cloud]
+
+
+def _sheet(
+    front: Front, rows: np.ndarray, axes: list[Axis], values: np.ndarray, colours: dict[str, Any]
+) -> Trace | None:
+    """What joins the designs, if the axes are just the objectives."""
+    if {axis.column for axis in axes} != {measure.name for measure in front.objectives} or len(rows) < len(
+        axes
+    ):
+        return None
+    if len(axes) == 2:
+        rows = rows[np.argsort(front.table[axes[0].column][rows])]
+        step = "vh" if front.measure(axes[0].column).maximise else "hv"
+        return points(
+            front,
+            rows,
+            axes,
+            {},
+            mode="lines",
+            line={"shape": step},
+            hoverinfo="skip",
+            hovertemplate=None,
+            showlegend=False,
+        )
+    mesh = mesh_of(front, rows, axes)
+    light = {"ambient": 0.85, "diffuse": 0.3, "specular": 0.03, "fresnel": 0}
+    return mesh and mesh | colours | {
+        "intensity": values[rows],
+        "showscale": False,
+        "opacity": 0.6,
+        "lighting": light,
+        "customdata": rows,
+        "hovertemplate": hover(axes),
+    }
+
+
+def mesh_of(front: Front, rows: np.ndarray, axes: list[Axis]) -> Trace | None:
+    """Triangles between neighbours in the floor's plane, without the long ones that would bridge gaps."""
+    from scipy.spatial import Delaunay, QhullError
+
+    floor = np.column_stack([axis.share(front.table[axis.column][rows]) for axis in axes[:2]])
+    try:
+        triangles = Delaunay(floor).simplices
+    except (QhullError, ValueError):  # all in a line
+        return None
+    longest = np.linalg.norm(floor[triangles] - floor[np.roll(triangles, 1, axis=1)], axis=2).max(axis=1)
+    corners = np.ascontiguousarray(triangles[longest <= max(0.22, 3 * np.median(longest))].T)
+    places = {key: front.table[axis.column][rows] for key, axis in zip("xyz", axes, strict=True)}
+    return {"type": "mesh3d"} | places | dict(zip("ijk", corners, strict=True))
+
+
+def _note(context: Context, on_axes: int) -> str:
+    front, view, count = context.front, context.view, len(context.front.optimal)
+    if count == 0:
+        return "No design is left: every row failed or is filtered out."
+    within = " within the filters" if view.ranges or view.lasso else ""
+    parts = [f"{count:,} of {counted(int(front.eligible.sum()), 'design')}{within} are on the front."]
+    if view.what_if and context.source.front is not context.stored(view.frame).front:
+        parts.insert(0, "What if: scored again exactly, not evolved.")
+    if on_axes < count:
+        parts.append(f"{count - on_axes:,} lie beyond the axes.")
+    if on_axes > MOST_POINTS:
+        parts.append("The picture is thinned; picks use all.")
+    return " ".join(parts)

@@ -1,0 +1,77 @@
+"""What matters: the λ sliders' place in the page, and the data that `assets/weights.js` picks from."""
+
+import base64
+from typing import Any
+
+import numpy as np
+from dash import html
+
+from components import widgets
+from components.context import Context
+from components.panel import WEIGHTED, Answer, region
+from engine.pareto.choice import terms
+from engine.pareto.front import Measure
+
+RULES = {"sum": "Sum", "chebyshev": "Chebyshev"}
+
+
+def section(context: Context) -> html.Section:
+    options = widgets.row(
+        widgets.choices("How to combine the objectives", "rule", RULES, also={"selected": None}),
+        widgets.switch(
+            "Normalise", "normalize", context.normalizes_by_default, also={"weights": None, "selected": None}
+        ),
+        look="apart offstage",
+    )
+    live = [
+        html.Div(id="weights", className="live"),
+        html.P(id="formula", className="live"),
+        html.P(id="scaling", className="hint live"),
+    ]
+    return html.Section([html.H2("What matters"), *live, options, front.slot(eager=True, hidden=True)])
+
+
+@region("front", WEIGHTED)
+def front(context: Context) -> Answer:
+    return Answer(extra={"front": front_data(context)})
+
+
+def front_data(context: Context) -> dict[str, Any]:
+    """Every optimal design, however few are drawn, at full precision."""
+    designs, normalize, rule = context.front, context.normalize, context.view.rule
+    from_best = normalize or rule == "chebyshev"
+    objectives = [
+        {
+            "name": measure.name,
+            "label": measure.label,
+            "most": most,
+            "term": _term(measure, normalize, from_best),
+            "negative": measure.maximise and not from_best,
+        }
+        for measure, most in zip(designs.objectives, context.weight_limits, strict=True)
+    ]
+    scaling = (
+        "A prime (′) runs from 0, the best on the front, to 1, the worst."
+        if normalize
+        else "Δ is the distance from the best on the front."
+        if from_best
+        else ""
+    )
+    return {
+        "objectives": objectives,
+        "weights": context.opening_weights,
+        "rule": rule,
+        "scaling": scaling,
+        "rows": _packed(designs.optimal),
+        "terms": [_packed(column) for column in terms(designs, normalize, rule).T],
+        "values": [_packed(designs.table[measure.name][designs.optimal]) for measure in designs.objectives],
+    }
+
+
+def _term(measure: Measure, normalize: bool, from_best: bool) -> str:
+    name = measure.symbol or (f"f{measure.name}" if measure.name.isdecimal() else measure.name)
+    return f"{name}′" if normalize else f"Δ{name}" if from_best else name
+
+
+def _packed(values: np.ndarray) -> str:
+    return base64.b64encode(values.astype("<f8").tobytes()).decode()

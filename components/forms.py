@@ -1,0 +1,63 @@
+"""Forms that derive from a model's settings."""
+
+from collections.abc import Iterable
+from typing import Any, Literal, get_args, get_origin
+
+from dash import html
+
+from components import widgets
+from components.actions import Values
+from engine import catalogue
+from engine.errors import SettingsError
+from engine.settings import Settings
+from engine.workspace import Workspace
+
+
+def model_menu(key: str, fallback: str, **behaviour: Any) -> html.Label:
+    labels = {name: catalogue.settings_class(name).label for name in catalogue.model_names()}
+    return widgets.select("Model", key, labels, fallback, look="", **behaviour)
+
+
+def as_text(value: Any) -> str:
+    return ",".join(value) if isinstance(value, tuple) else str(value)
+
+
+def options_for(settings: type[Settings], name: str, workspace: Workspace) -> dict[str, str] | None:
+    """The choices of a setting that has a fixed few."""
+    field = settings.model_fields[name]
+    if name in settings.folder_settings():
+        return {"": "Bundled"} | {folder: folder for folder in workspace.input_folders(name)}
+    if get_origin(field.annotation) is Literal:
+        return {value: value for value in get_args(field.annotation)}
+    if isinstance(field.default, tuple) and name in settings.study_axes:
+        return {value: value.replace(",", " + ") for value in settings.study_axes[name]}
+    return None
+
+
+def fields(values: Settings, names: Iterable[str], workspace: Workspace) -> html.Div:
+    settings, boxes = type(values), []
+    for name in names:
+        field, value = settings.model_fields[name], getattr(values, name)
+        look = "wide" if isinstance(value, tuple) else ""
+        boxes.append(
+            widgets.field(
+                field.title or name,
+                name,
+                as_text(value),
+                options_for(settings, name, workspace),
+                field.description or "",
+                look,
+            )
+        )
+    return html.Div(boxes, className="fields")
+
+
+def typed_settings(settings: type[Settings], values: Values, workspace: Workspace) -> dict[str, Any]:
+    """The settings among a form's values. An empty box means the default; a folder must be in the workspace."""
+    given = {name: text for name in settings.visible() if (text := str(values.get(name, "")).strip())}
+    for name in given.keys() & settings.folder_settings():
+        folders = workspace.input_folders(name)
+        if given[name] not in folders:
+            raise SettingsError({name: f"There is no folder {given[name]!r:.60} in {workspace.root / name}."})
+        given[name] = str(folders[given[name]])
+    return given

@@ -1,0 +1,66 @@
+"""Who may ask what. Other machines may look; only this one may change anything."""
+
+import ipaddress
+import socket
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+from flask import Flask, Response, request
+
+READ_ONLY = "This dashboard is read-only from other computers."
+MOST_REQUEST_BYTES = 2**20  # but for uploads
+# Plotly and Dash need inline scripts and styles, and eval. The rest keeps the page to its own server.
+POLICY = (
+    "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; frame-ancestors 'self'; form-action 'none'"
+)
+
+
+def is_local() -> bool:
+    """A request that a proxy passed on is not local, though the proxy is."""
+    forwarded = any(name in request.headers for name in ("Forwarded", "X-Forwarded-For"))
+    address = ipaddress.ip_address((request.remote_addr or "0.0.0.0").removeprefix("::ffff:"))
+    return address.is_loopback and not forwarded
+
+
+def protect(server: Flask, host: str) -> None:
+    machine = socket.gethostname().lower()
+    names = {"localhost", host.lower(), machine, f"{machine}.local"}
+    server.config["MAX_CONTENT_LENGTH"] = MOST_REQUEST_BYTES
+
+    @server.before_request
+    def check() -> Response | None:
+        # A page elsewhere could point its own name at this machine; it cannot do so with an address.
+        if not _is_ours(request.host, names):
+            return Response(
+                "Unknown host name. Use localhost, or the address that the server printed.",
+                403,
+                mimetype="text/plain",
+            )
+        origin = request.headers.get("Origin")
+        if request.method == "POST" and origin and urlsplit(origin).netloc != request.host:
+            return Response("Requests from other sites are refused.", 403, mimetype="text/plain")
+        if request.method == "POST" and not is_local() and not _only_looks():
+            return Response(READ_ONLY, 403, mimetype="text/plain")
+        return None
+
+    @server.after_request
+    def restrict(response: Response) -> Response:
+        response.headers.update({"Content-Security-Policy": POLICY, "X-Content-Type-Options": "nosniff"})
+        return response
+
+
+def _is_ours(host: str, names: set[str]) -> bool:
+    with suppress(ValueError):
+        name = urlsplit(f"//{host}").hostname or ""
+        return name in names or bool(ipaddress.ip_address(name))
+    return False
+
+
+def _only_looks() -> bool:
+    """Whether the request is a panel's question, or an action; each action checks for itself."""
+    body = request.get_json(silent=True) if request.path == "/_dash-update-component" else None
+    return (
+        isinstance(body, dict)
+        and not request.args.keys() & {"job", "oldJob", "cancelJob", "cacheKey"}
+        and str(body.get("output")).startswith(("answer-", "..reply."))
+    )

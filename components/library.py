@@ -1,0 +1,127 @@
+"""The runs and fronts that can be opened: the header's menu, and the list to rename and delete in."""
+
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from dash import html
+
+from components import widgets
+from components.actions import Reply, Values, action
+from components.context import Context
+from components.panel import region
+from engine.errors import UserError
+from engine.imports.folder import Import
+from engine.runs.folder import Run
+from engine.runs.job import ACTIVE, Job
+from engine.studies.folder import Study
+from engine.workspace import Workspace
+
+OPENING_RUN = "gallery/ageing"
+
+
+def job_at(workspace: Workspace, key: str) -> Job[Any]:
+    path = workspace.path(key)
+    return Import(path) if Import.is_at(path) else Study(path) if Study.is_at(path) else Run(path)
+
+
+def own_job(workspace: Workspace, key: str) -> Job[Any]:
+    if not workspace.is_own(key):
+        raise UserError("Bundled runs, opened folders and a study's runs stay as they are.")
+    return job_at(workspace, key)
+
+
+def titles(workspace: Workspace, keys: list[str]) -> dict[str, str]:
+    """A damaged run is listed too: opening it says what is wrong."""
+    found = {}
+    for key in keys:
+        found[key] = f"{key} (cannot be read)"
+        with suppress(UserError, OSError):
+            found[key] = job_at(workspace, key).title()
+    return found
+
+
+def model_of(workspace: Workspace, key: str) -> str | None:
+    with suppress(UserError):
+        return job_at(workspace, key).manifest().model
+    return None
+
+
+def openable(workspace: Workspace) -> list[str]:
+    def is_front(path: Path) -> bool:
+        return Run.is_at(path) or Import.is_at(path)
+
+    return workspace.keys(is_front)
+
+
+def opening_key(workspace: Workspace) -> str:
+    """A run that is going on, so that a second tab attaches to it; else what was opened; else the gallery."""
+    for key in filter(workspace.is_own, workspace.keys(Run.is_at)):
+        with suppress(UserError):
+            if Run(workspace.path(key)).status().state in ACTIVE:
+                return key
+    return workspace.opened if workspace.opened in openable(workspace) else OPENING_RUN
+
+
+@region("run-chooser", ["run", "changes"])
+def chooser(context: Context) -> html.Label:
+    keys, current = openable(context.workspace), context.view.run
+    keys = [current, *keys] if current and current not in keys else keys
+    options = ({} if current else {"": "Open a run…"}) | titles(context.workspace, keys)
+    return widgets.select("", "run", options, look="", go=True)
+
+
+def dialog() -> html.Dialog:
+    heading = widgets.row(
+        html.H2("Runs and fronts"), widgets.button("Close", quiet=True, data={"close": ""}), look="apart"
+    )
+    return html.Dialog(html.Div([heading, listing.slot(className="stack")], className="stack"), id="library")
+
+
+@region("library-list", ["changes", "state"])
+def listing(context: Context) -> list[Any]:
+    workspace = context.workspace
+    return [
+        entry(workspace, key, title, run=key) for key, title in titles(workspace, openable(workspace)).items()
+    ]
+
+
+def entry(workspace: Workspace, key: str, title: str, **view: Any) -> html.Div:
+    """One line of a list: open, and for the user's own also rename and delete."""
+    state = "damaged"
+    with suppress(UserError, OSError):
+        manifest = job_at(workspace, key).status()
+        state = f"{manifest.state}, {time.strftime('%d %b %H:%M', time.localtime(manifest.created))}"
+    opener = widgets.link("Open", **view)
+    if not workspace.is_own(key):
+        return html.Div(
+            [
+                html.Span(title),
+                widgets.row(html.Small("bundled" if key.startswith("gallery/") else state), opener),
+            ],
+            className="listed",
+        )
+    buttons = widgets.row(
+        html.Small(state),
+        widgets.action("Rename", "rename", {"key": key}, quiet=True),
+        widgets.action("Delete", "delete", {"key": key}, quiet=True, confirm=f"Delete “{title}” for good?"),
+        opener,
+    )
+    return widgets.form(
+        [widgets.field("", "title", title, help="Name"), buttons], "listed", key=f"{key} {title}"
+    )
+
+
+@action("rename")
+def rename(context: Context, values: Values) -> Reply:
+    own_job(context.workspace, values["key"]).rename(str(values["title"]))
+    return Reply(notice="Renamed.")
+
+
+@action("delete")
+def delete(context: Context, values: Values) -> Reply:
+    own_job(context.workspace, values["key"]).delete()
+    view = context.view
+    on_show = values["key"] in (view.run, view.study)
+    return Reply(notice="Deleted.", go={"page": view.page} if on_show else None)

@@ -1,0 +1,33 @@
+"""How a model plugs its own views into the generic pages."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+from components.context import Context
+from components.figures import Trace
+from components.panel import Panel
+
+Ranges = dict[str, list[float]]  # by column, for the axes on show
+
+
+@dataclass(frozen=True)
+class ModelViews:
+    """`components/<model>/views.py` may define one as VIEWS. A model without gets the generic views."""
+
+    design: Sequence[Panel] = ()  # beside the surface
+    tabs: dict[str, Sequence[Panel]] = field(default_factory=dict)
+    study: Callable[[Context], Sequence[Any]] = lambda _: ()  # the cards of a study
+    colour: str = ""  # the column that colours the surface, if the front has it
+    scenery: Callable[[Context, Sequence[str], Ranges], list[Trace]] = lambda *_: []  # more 3D traces
+    switches: dict[str, tuple[str, bool]] = field(default_factory=dict)  # for them: key → words, default
+
+
+def views_of(model: str) -> ModelViews:
+    return (
+        import_module(f"components.{model}.views").VIEWS
+        if model and find_spec(f"components.{model}")
+        else ModelViews()
+    )

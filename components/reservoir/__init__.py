@@ -1,0 +1,1 @@
+"""The reservoir model's own views. They import its kernels only when drawn, to keep start-up quick."""

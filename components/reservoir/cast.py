@@ -1,0 +1,31 @@
+"""The circuits that the views compare: the chosen one, a random one, the top and the bottom."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from components.context import Context, remembered
+
+if TYPE_CHECKING:
+    from engine.reservoir.specimen import Specimen
+
+
+@remembered(12)
+def _specimen(model: Any, genome: bytes) -> "Specimen":
+    from engine.reservoir.specimen import Specimen
+
+    return Specimen(model.bench, np.frombuffer(genome, np.float32).reshape(model.settings.units, -1))
+
+
+def chosen(context: Context) -> "Specimen":
+    return _specimen(context.model, context.front.table["genome"][context.row].astype("f4").tobytes())
+
+
+def cast(context: Context) -> "dict[str, Specimen]":
+    """On the Papers page no circuit is chosen."""
+    state = context.source.state
+    others = {
+        name: _specimen(context.model, state[table]["genome"][0].astype("f4").tobytes())
+        for name, table in (("Top", "highest"), ("Random", "random"), ("Bottom", "lowest"))
+    }
+    return others if context.view.page == "papers" else {"Chosen": chosen(context)} | others

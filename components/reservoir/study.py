@@ -1,0 +1,73 @@
+"""A reservoir study: each objective set's progress and consensus wiring."""
+
+from typing import Any
+
+import numpy as np
+
+from components import figures
+from components.context import Context
+from components.figures import Figure
+from components.panel import panel
+from components.reservoir.wiring import matrices
+from components.studies.results import STUDY, outcomes_of, study_of
+from engine.studies.folder import Outcome
+
+MOST_SEEDS = 20
+
+
+def _name(outcome: Outcome) -> str:
+    return outcome.condition["objectives"].replace(",", " + ")
+
+
+@panel(
+    "conditions",
+    STUDY,
+    "Progress under each set of objectives",
+    "The mean over the population. With several seeds, a band spans them.",
+    span=6,
+    height=20,
+)
+def progress(context: Context) -> Figure:
+    from engine.reservoir.model import MEASURES
+
+    study, palette, grid = study_of(context), context.palette, figures.Grid(len(MEASURES), gaps=(0.18, 0))
+    tables = {
+        _name(outcome): [study.run(member).progress() for member in outcome.members[:MOST_SEEDS]]
+        for outcome in outcomes_of(context)
+    }
+    for measure in MEASURES:
+        traces = []
+        for (name, seeds), colour in zip(tables.items(), palette.series, strict=False):
+            generations = min((table["generation"] for table in seeds), key=len)
+            values = np.array(
+                [np.interp(generations, table["generation"], table[measure.name]) for table in seeds]
+            )
+            traces += [
+                figures.band(generations, values.min(axis=0), values.max(axis=0), colour),
+                figures.line(generations, values.mean(axis=0), colour, name=name, showlegend=grid.count == 0),
+            ]
+        grid.add(measure.label, traces, figures.axis("Generation"), {})
+    return grid.figure(palette, showlegend=True)
+
+
+@panel(
+    "conditions-consensus",
+    STUDY,
+    "Consensus wiring under each set",
+    "The mean sign of each link over the 100 highest in te, for the first seed.",
+    span=6,
+    height=36,
+)
+def consensus(context: Context) -> Figure:
+    from engine.reservoir.wiring import consensus
+
+    study = study_of(context)
+    groups = {
+        _name(outcome): consensus(study.run(outcome.members[0]).state()["highest"]["genome"])
+        for outcome in outcomes_of(context)
+    }
+    return matrices(context.palette, groups, 1, "Mean sign", columns=min(4, len(groups)))
+
+
+def cards(context: Context) -> list[Any]:
+    return [progress.card(context), consensus.card(context)]

@@ -1,0 +1,1 @@
+"""The Studies page: set up, start, watch and browse a study."""

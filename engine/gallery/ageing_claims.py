@@ -1,0 +1,104 @@
+"""The ageing paper's claims, tested on the gallery."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from scipy.stats import spearmanr
+
+from engine.ageing.analysis import fit_logistic, ruggedness
+from engine.ageing.model import OBJECTIVES
+from engine.ageing.settings import ACCEPTABLE_ERROR
+from engine.gallery.findings import Finding, finding, listed
+from engine.pareto.front import Front, hypervolume
+from engine.runs.folder import Run
+from engine.studies.folder import Study
+
+
+def findings(gallery: Path) -> Iterator[Finding]:
+    def front(name: str) -> Front:
+        return Run(gallery / name).front()
+
+    yield _feasibility(front("ageing"))
+    yield _trade_off([front("ageing"), front("ageing-majority")])
+    yield _pressure(Study(gallery / "pressure"))
+    yield _damage([front(f"ageing-damage-{level}") for level in ("low", "medium", "high")])
+
+
+def _feasibility(front: Front) -> Finding:
+    fit = fit_logistic(*(front.table[name][front.optimal] for name in ("error", "feasibility")))
+    assert fit, "the front spans feasible and broken networks"
+    return finding(
+        "ageing-2b",
+        "Feasibility falls along a logistic curve as error grows.",
+        "Midpoint near ε = 0.24",
+        f"Midpoint at ε = {fit.midpoint:.3f}; R² {fit.explained:.2f}",
+        {
+            "A logistic curve explains 90% of the variance": fit.explained >= 0.9,
+            "Its midpoint is within 0.03 of the paper's": abs(fit.midpoint - 0.24) <= 0.03,
+        },
+    )
+
+
+def _acceptable(front: Front, rows: np.ndarray) -> np.ndarray:
+    """The connections and regeneration of the acceptable ones among some designs."""
+    return front.costs[rows[front.table["error"][rows] < ACCEPTABLE_ERROR], 1:]
+
+
+def _trade_off(fronts: list[Front]) -> Finding:
+    correlations, shares, commonest = [], [], []
+    for front in fronts:
+        designs = _acceptable(front, np.arange(len(front)))
+        correlations.append(spearmanr(*_acceptable(front, front.optimal).T).statistic)
+        quarters = np.histogram2d(*designs.T, bins=2)[0] / len(designs)
+        shares.append(quarters[0, 1])
+        commonest.append(quarters[0, 1] == quarters.max())
+    return finding(
+        "ageing-3",
+        "Connections and regeneration trade off, and small, fast-regenerating designs are commonest.",
+        "Maps only, for mux and majority",
+        f"Rank correlation of C and ρ: {listed(correlations)}. Share that is small and fast: {listed(shares, '.0%')}",
+        {
+            "On both acceptable fronts the rank correlation is below −0.3": max(correlations) < -0.3,
+            "In both maps, halved along each axis, the quarter with few links and high ρ is the fullest": all(
+                commonest
+            ),
+        },
+    )
+
+
+def _pressure(study: Study) -> Finding:
+    manifest = study.manifest()
+    damages, lifespans = manifest.axes["damage"], manifest.axes["lifespan"]
+    psi = np.reshape([outcome.summary["psi"] for outcome in study.outcomes()], (len(damages), len(lifespans)))  # type: ignore[arg-type]
+    with_damage, with_lifespan = ((np.diff(psi, axis=axis) < 0).mean() for axis in (0, 1))
+    correlation = spearmanr(np.outer(damages, lifespans).ravel(), psi.ravel()).statistic
+    return finding(
+        "ageing-4",
+        "Ψ falls as lifespan, damage or their product grows.",
+        "Falling curves",
+        f"Ψ falls in {with_lifespan:.0%} of the steps in τ and {with_damage:.0%} of those in δ; rank correlation with δ·τ {correlation:.2f}",
+        {
+            "It falls in 80% of the steps in τ": with_lifespan >= 0.8,
+            "It falls in 80% of the steps in δ": with_damage >= 0.8,
+            "Its rank correlation with δ·τ is below −0.8": correlation < -0.8,
+        },
+        f"Reduced scale: mux only, {len(damages)} of the 9 damage rates, and {manifest.settings['replicates']} replicates of {manifest.settings['generations']} generations in place of 10 of 4,000.",
+    )
+
+
+def _damage(fronts: list[Front]) -> Finding:
+    jumps = [ruggedness(front) for front in fronts]
+    areas = [hypervolume(_acceptable(front, front.optimal), OBJECTIVES[1:]) for front in fronts]
+    return finding(
+        "ageing-5",
+        "More damage makes the front rugged, so that optima jump, and shrinks the acceptable region.",
+        "Pictures only, for δ = 0.01, 0.1 and 0.7",
+        f"Largest jump in ε: {listed(jumps)}. Acceptable share of the map: {listed(areas, '.0%')}",
+        {
+            "The largest jump grows with each step in δ": (np.diff(jumps) > 0).all(),
+            "The share of ρ and C ≤ 100 that affords an acceptable design shrinks with each": (
+                np.diff(areas) < 0
+            ).all(),
+        },
+    )
