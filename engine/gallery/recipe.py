@@ -37,7 +37,10 @@ RUNS = {
 }
 STUDIES = {
     "objectives": ("Reservoirs: the seven objective sets", plan("reservoir", {}, {})),
-    "exact": ("Ageing: exact fronts of all 72 conditions", plan("ageing", {"method": "exact"}, {})),
+    "exact": (
+        "Ageing: exact fronts of all 72 conditions",
+        plan("ageing", {"method": "exact", "generations": 150}, {}),
+    ),
     "pressure": (
         "Ageing: a reduced grid for Figure 4",
         plan(
