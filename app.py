@@ -1,7 +1,52 @@
-"""Paretoscope's entry point: `python app.py` opens the dashboard, `python app.py --help` lists the commands."""
+"""Paretoscope's entry points: `main` runs the command line, `explore` shows a front from Python."""
 
 import os
+import subprocess
 import sys
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from dash import Dash
+
+
+def build(workspace: Path | None = None) -> "Dash":
+    """The Dash app, for a server of your own. `paretoscope serve` builds the same one."""
+    from components import dashboard, jobs
+    from engine.workspace import Workspace
+
+    manager = jobs.JobManager()
+    app = dashboard.build(Workspace(workspace), manager)
+    manager.warm_up()
+    return app
+
+
+def explore(source: Any, objectives: Sequence[str] = (), maximize: Sequence[str] = (), *flags: str) -> None:
+    """Open an array, a data frame or a pymoo result in the dashboard, until Ctrl-C. `flags` go to `serve`."""
+    import pandas as pd
+
+    from engine.imports.sheet import read_object
+
+    sheet = read_object(source)
+    choice = {"--objectives": objectives, "--maximize": maximize}
+    named = [f"{flag}={','.join(map(_quoted, names))}" for flag, names in choice.items() if names]
+    with tempfile.TemporaryDirectory() as folder, suppress(KeyboardInterrupt):
+        file = Path(folder, "From Python.csv")
+        pd.DataFrame(sheet.table).to_csv(file, index=False, header=sheet.has_header)
+        with subprocess.Popen(
+            [sys.executable, __file__, "serve", file, "--port=0", *named, *flags]
+        ) as server:
+            try:
+                server.wait()
+            finally:
+                server.terminate()
+
+
+def _quoted(name: str) -> str:
+    return '"{}"'.format(str(name).replace('"', '""'))
 
 
 def main() -> None:

@@ -84,7 +84,7 @@
     go: (link) => scope.go(scope.viewOf(link.search)),
     open: (button) => document.getElementById(button.dataset.open).showModal(),
     upload: () => document.getElementById("file").click(),
-    image: (button) => scope.saveImage(button.closest(".card").querySelector(".plot"), button.dataset.image, button.dataset.name),
+    image: (button) => scope.saveImage(button.closest(".card").querySelector(":scope > .holder .plot"), button.dataset.image, button.dataset.name),
     copy: () => navigator.clipboard?.writeText(location.origin + scope.query()).then(() => scope.notify("The link to this view is copied.")) ?? prompt("Link to this view", location.href),
     action(button) {
       if (button.dataset.confirm && !confirm(button.dataset.confirm)) return;

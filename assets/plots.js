@@ -40,8 +40,13 @@
   function camera(plot, name) {
     const { meta, [name]: scene } = plot.figure.layout;
     const shared = scope.view.camera;
-    if (!meta.shareCamera) return scope.cameraOf(plot, name) ?? scene.camera;
-    return shared?.length === 6 ? { eye: vector(shared), center: vector(shared.slice(3)), up: vector([0, 0, 1]) } : scene.camera;
+    if (meta.shareCamera && shared?.length === 6) return { eye: vector(shared), center: vector(shared.slice(3)), up: vector([0, 0, 1]) };
+    if (plot.turned && !meta.shareCamera) return scope.cameraOf(plot, name);
+    // Plotly fits a scene to its height alone, so the camera steps back from a narrow one.
+    const [left, right] = scene.domain?.x ?? [0, 1];
+    const back = Math.max(1, ((meta.shareCamera ? 1.38 : 1.1) * plot.clientHeight) / (plot.clientWidth * (right - left)));
+    const { x, y, z } = scene.camera.eye;
+    return { ...scene.camera, eye: vector([x * back, y * back, z * back]) };
   }
 
   function showStep(plot) {
@@ -81,6 +86,7 @@
     plot.on("plotly_relayout", (change) => {
       const turned = Object.keys(change).find((key) => key.endsWith(".camera"));
       const scenes = scenesOf(plot.layout);
+      plot.turned ||= Boolean(turned);
       if (turned && plot.layout.meta.shareCamera) {
         const { eye, center } = change[turned];
         plot.camera = [eye.x, eye.y, eye.z, center.x, center.y, center.z].map((value) => Number(value.toFixed(3)));

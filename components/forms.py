@@ -39,17 +39,22 @@ def fields(values: Settings, names: Iterable[str], workspace: Workspace) -> html
     for name in names:
         field, value = settings.model_fields[name], getattr(values, name)
         look = "wide" if isinstance(value, tuple) else ""
+        options = options_for(settings, name, workspace)
+        # A default may depend on other settings, so its box stays empty and shows it in grey.
+        given = bool(options) or name in values.model_fields_set or name in settings.basic
+        text = {} if options else {"placeholder": as_text(value)}
         boxes.append(
             widgets.field(
                 field.title or name,
                 name,
-                as_text(value),
-                options_for(settings, name, workspace),
+                as_text(value) * given,
+                options,
                 field.description or "",
                 look,
+                **text,
             )
         )
-    return html.Div(boxes, className="fields")
+    return widgets.grid(boxes)
 
 
 def typed_settings(settings: type[Settings], values: Values, workspace: Workspace) -> dict[str, Any]:

@@ -86,6 +86,7 @@ def matrices(context: Context) -> Figure:
     from engine.ageing.network import matrices
 
     network, grid = Network.chosen(context), figures.Grid(3)
+    side = max(3, *network.units) + 0.5  # so that all cells have one size
     for title, matrix in zip(
         ("Inputs → first layer", "First → second layer", "Second layer → output"),
         matrices(network.wiring, network.units),
@@ -105,14 +106,21 @@ def matrices(context: Context) -> Figure:
             "hovertemplate": "%{y} → %{x}: %{z}<extra></extra>",
         }
         ticks = {
-            "dtick": 1,
             "showgrid": False,
             "showline": False,
             "fixedrange": True,
             "constrain": "domain",
             "tickangle": 0,
         }
-        grid.add(title, [cells], ticks, ticks | {"autorange": "reversed", "scaleanchor": "x"})
+        across, down = ({"tickvals": list(range(1, size + 1))} for size in matrix.shape[::-1])
+        grid.add(
+            title,
+            [cells],
+            ticks | across | {"range": [0.5, side]},
+            ticks | down | {"range": [side, 0.5], "scaleanchor": "x"},
+        )
+    for heading in grid.layout["annotations"]:
+        heading.update(x=0, xanchor="left")
     return grid.figure(context.palette)
 
 

@@ -21,6 +21,7 @@ from engine.table import spread_rows
 WATCH = (*STUDY, "task")
 LINKS = Axis("connections", "Connections C", False, [0, 100])
 MOST_SIDE_BY_SIDE, MOST_DOTS = 9, 700
+TICKS = [float(f"{digit}e{power}") for power in range(-4, 6) for digit in (1, 3)]
 
 
 def _axes(context: Context) -> dict[str, list[Any]]:
@@ -39,7 +40,7 @@ def _of_task(context: Context) -> list[Outcome]:
     "pressure",
     WATCH,
     "Evolutionary pressure Ψ",
-    "Dominated designs for each non-dominated one, with replicates merged. Bands span the single replicates.",
+    "Dominated designs for each non-dominated one, with replicates merged. Bands span the single replicates, which have fewer rivals.",
     span=6,
     height=18,
 )
@@ -83,8 +84,8 @@ def pressure(context: Context) -> Figure:
         grid.add(
             "",
             traces,
-            figures.axis(title, type="log", dtick="D2"),
-            figures.axis("Ψ" * (grid.count == 0), type="log", dtick="D2"),
+            figures.axis(title, type="log", tickvals=TICKS),
+            figures.axis("Ψ" * (grid.count == 0), type="log", tickvals=TICKS),
         )
     return grid.figure(palette, showlegend=True)
 
@@ -153,12 +154,16 @@ def side_by_side(runs: dict[str, Context]) -> Figure:
     from engine.ageing.analysis import LAMBDA_1
 
     palette = next(iter(runs.values())).palette
-    grid, weights = figures.Grid(3 * len(runs), len(runs), (0.1, 0.3)), list(AgeingSettings.weights.values())
+    grid, weights = figures.Grid(3 * len(runs), len(runs), (0.16, 0.3)), list(AgeingSettings.weights.values())
 
     def add(title: str, traces: list[dict[str, Any]], across: dict[str, Any], up: dict[str, Any]) -> None:
         inner = {"title": {"text": ""}, "showticklabels": False} if grid.count % len(runs) else {}
+        unnamed = {} if grid.count % len(runs) == len(runs) // 2 else {"title": {"text": ""}}
         grid.add(
-            title, [trace | {"customdata": None} for trace in traces], across | {"nticks": 4}, up | inner
+            title,
+            [trace | {"customdata": None} for trace in traces],
+            across | {"nticks": 4} | unnamed,
+            up | inner,
         )
 
     errors = figures.axis("Error ε", range=[-0.02, 0.55])

@@ -74,7 +74,8 @@ PROJECTIONS = tuple(
     FRONT,
     "Parallel coordinates",
     "Each line is a design of the front. Drag a box along an axis to keep only that range.",
-    span=4,
+    span=6,
+    height=17,
 )
 def parallel(context: Context) -> Answer:
     front, whole, palette = context.front, context.source.front, context.palette
@@ -109,6 +110,10 @@ def parallel(context: Context) -> Answer:
         for x, axis in enumerate(axes)
         for y in (0, 1)
     ]
+    poles = [
+        {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "line": {"color": palette.soft, "width": 1}}
+        for x in range(len(axes))
+    ]
     brushes = [
         {"type": "line", "x0": x, "x1": x, "line": {"color": palette.ink, "width": 6}}
         | {
@@ -127,7 +132,7 @@ def parallel(context: Context) -> Answer:
         "tickvals": list(range(len(axes))),
         "ticktext": names,
         "range": [-0.3, len(axes) - 0.7],
-        "gridcolor": palette.soft,
+        "showgrid": False,
         "showline": False,
         "tickfont": {"color": palette.ink},
     }
@@ -138,7 +143,7 @@ def parallel(context: Context) -> Answer:
         xaxis=across,
         yaxis={"visible": False, "range": [-0.1, 1.1]},
         annotations=ends,
-        shapes=brushes,
+        shapes=[*poles, *brushes],
         dragmode="select",
         selectdirection="d",
     )
@@ -163,7 +168,7 @@ def _density_controls(context: Context) -> list[Any]:
     "Density",
     "Where the designs crowd, over any two columns.",
     controls=_density_controls,
-    span=3,
+    span=4,
 )
 def density(context: Context) -> Figure:
     front, view = context.front, context.view
@@ -290,4 +295,4 @@ def _limit(values: Values, name: str) -> float | None:
     raise SettingsError({name: f"{text!r:.40} is not a number. Write decimals with a point."})
 
 
-PANELS = (*PROJECTIONS, parallel, filters, density)
+PANELS = (*PROJECTIONS, parallel, density, filters)

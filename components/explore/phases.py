@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 CORNERS = np.array([[0.5, np.sqrt(0.75)], [0, 0], [1, 0]])  # as in assets/marker.js
 SHADES, MOST_DOTS = 40, 2500
-JUMPS = ((0.08, 1.2), (0.25, 3.0))  # from this share of an objective's range on, a border of this width
+JUMPS = ((0.1, 1.5), (0.25, 3.5))  # from this share of an objective's range on, a border of this width
 
 
 @remembered(4)
@@ -60,7 +60,7 @@ def triangle(context: Context) -> Answer:
         traces.append(figures.line(x, y, fill, 0.6, fill="toself", fillcolor=fill))
     scaled = terms(front, normalize=True)
     jumps = np.abs(scaled[found.neighbours[:, 0]] - scaled[found.neighbours[:, 1]]).max(axis=1, initial=0)
-    for least, width in JUMPS:
+    for least, width in ((0, 0.25), *JUMPS):
         ends = found.borders[jumps >= least] @ CORNERS
         traces.append(
             figures.line(figures.broken(ends[:, :, 0]), figures.broken(ends[:, :, 1]), palette.paper, width)

@@ -22,11 +22,6 @@ from engine.words import counted
 
 MOST_POINTS, MOST_VERTICES, MOST_DOMINATED = 3000, 8000, 2500
 STYLES = {"both": "Both", "points": "Points", "surface": "Surface"}
-CAMERA = {
-    "eye": {"x": 1.5, "y": 1.28, "z": 0.72},
-    "center": {"x": 0, "y": 0, "z": -0.17},
-    "up": {"x": 0, "y": 0, "z": 1},
-}
 knees_of = remembered(4)(knees)
 
 
@@ -182,7 +177,7 @@ def surface(context: Context) -> Answer:
             context, columns, {axis.column: axis.value(np.arange(2)).tolist() for axis in axes}
         )
         scene = layout | {
-            "camera": CAMERA,
+            "camera": _camera(front, columns),
             "aspectmode": "manual",
             "aspectratio": {"x": 1.1, "y": 1.1, "z": 0.9},
         }
@@ -190,6 +185,16 @@ def surface(context: Context) -> Answer:
     return Answer(
         figures.figure(palette, traces, meta, showlegend=True, **layout), note=_note(context, len(rows))
     )
+
+
+def _camera(front: Front, columns: list[str]) -> dict[str, Any]:
+    """From the side on which the surface faces up."""
+    x, y, z = (front.measure(column).sign for column in columns)
+    return {
+        "eye": {"x": 1.5 * x * z, "y": 1.28 * y * z, "z": 0.72},
+        "center": {"x": 0, "y": 0, "z": -0.17},
+        "up": {"x": 0, "y": 0, "z": 1},
+    }
 
 
 def points(

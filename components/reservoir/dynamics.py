@@ -99,7 +99,7 @@ def trajectories(context: Context) -> Figure:
         traces += _loops(context.palette, path, scene=key, showlegend=index == 0)
         layout[key] = _scene(path.points if own_scale else everything, titles=False) | {
             "domain": {"x": across, "y": [0, 0.94]},
-            "camera": {"eye": {"x": 1.6, "y": 1.6, "z": 0.9}},
+            "camera": {"eye": {"x": 1.25, "y": 1.25, "z": 0.75}},
         }
         titles.append(
             {
@@ -139,9 +139,12 @@ def time_player(context: Context) -> Any:
     "in-time",
     [*DESIGN, "part"],
     "In time",
-    "The chosen circuit's state, as the stimuli come and go.",
-    controls=lambda _: [time_player.slot(className="row grow")],
-    span=3,
+    "The chosen circuit's state, as the stimuli, in the small picture, come and go.",
+    controls=lambda _: [
+        time_player.slot(className="row grow"),
+        stimulus.slot(className="holder inset", title="The stimulus"),
+    ],
+    span=4,
     height=21,
 )
 def in_time(context: Context) -> Figure:
@@ -156,7 +159,7 @@ def in_time(context: Context) -> Figure:
     )
 
 
-@panel("stimulus", DESIGN, "Stimulus", "What the input units see at that step.", span=1, height=10)
+@panel("stimulus", DESIGN)
 def stimulus(context: Context) -> Figure:
     side = context.model.settings.side
     pictures = chosen(context).responses.pixels[_frames(context)].reshape(-1, side, side).round(2)

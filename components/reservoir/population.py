@@ -37,7 +37,7 @@ def all_circuits(context: Context) -> Answer:
         "Lowest in te": (state["lowest"], slice(None), palette.series[0]),
         "Highest in te": (state["highest"], slice(None), palette.series[5]),
     }
-    grid, marks = figures.Grid(6, 3, (0.2, 0.22)), []
+    grid, marks = figures.Grid(6, 3, (0.2, 0.28)), []
     for up, across in combinations(measures, 2):
         traces = [
             figures.dots(

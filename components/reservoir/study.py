@@ -23,7 +23,7 @@ def _name(outcome: Outcome) -> str:
     "conditions",
     STUDY,
     "Progress under each set of objectives",
-    "The mean over the population. With several seeds, a band spans them.",
+    "The mean over the population. With several seeds, a band spans them. Spikes may leave the plot.",
     span=6,
     height=20,
 )
@@ -36,7 +36,7 @@ def progress(context: Context) -> Figure:
         for outcome in outcomes_of(context)
     }
     for measure in MEASURES:
-        traces = []
+        traces, means = [], []
         for (name, seeds), colour in zip(tables.items(), palette.series, strict=False):
             generations = min((table["generation"] for table in seeds), key=len)
             values = np.array(
@@ -46,7 +46,10 @@ def progress(context: Context) -> Figure:
                 figures.band(generations, values.min(axis=0), values.max(axis=0), colour),
                 figures.line(generations, values.mean(axis=0), colour, name=name, showlegend=grid.count == 0),
             ]
-        grid.add(measure.label, traces, figures.axis("Generation"), {})
+            means.extend(values.mean(axis=0))
+        # A nearly empty W has a tiny radius, and scaling it up makes cost spike.
+        ceiling = min(1.05 * max(means), 2 * np.quantile(means, 0.85))
+        grid.add(measure.label, traces, figures.axis("Generation"), {"range": [0, ceiling]})
     return grid.figure(palette, showlegend=True)
 
 

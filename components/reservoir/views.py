@@ -10,7 +10,6 @@ VIEWS = ModelViews(
         "Dynamics": (
             dynamics.trajectories,
             dynamics.in_time,
-            dynamics.stimulus,
             dynamics.tuning,
             dynamics.geometry,
         ),

@@ -61,7 +61,7 @@ def matrices(
     return grid.figure(palette)
 
 
-@panel("wiring", DESIGN, "Wiring", "From across, to down; red excites, blue inhibits.")
+@panel("wiring", DESIGN, "Wiring", "Sender across; red excites, blue inhibits.")
 def wiring(context: Context) -> Figure:
     figure = matrices(context.palette, {"": chosen(context).weights})
     figure["layout"]["margin"]["t"] = 2
@@ -288,7 +288,7 @@ def space(context: Context) -> Answer:
     scene = {f"{key}axis": {"visible": False} for key in "xyz"} | {
         "aspectmode": "manual",
         "aspectratio": {"x": 1.6, "y": 1, "z": 1},
-        "camera": {"eye": {"x": -0.75, "y": -1.85, "z": 0.55}},
+        "camera": {"eye": {"x": -1.35, "y": -1.6, "z": 0.6}, "center": {"x": 0, "y": 0, "z": -0.08}},
     }
     note = (
         f"The strongest {len(order)} of {len(senders):,} links between units."

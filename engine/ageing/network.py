@@ -144,3 +144,6 @@ def check(population: Table) -> None:
     first, second = (np.arange(WIDTH) >= units[:, layer, None] for layer in range(2))
     if (wiring[:, :INPUTS].any(axis=1) & first).any() or (wiring[:, INPUTS:].any(axis=1) & second).any():
         raise ValueError("it has links to units that do not exist")
+    rates = population.get("regeneration", np.zeros(0))  # the exact search keeps wirings alone
+    if rates.dtype != float or rates.ndim != 1 or not ((rates >= 0) & (rates <= 1)).all():
+        raise ValueError("its regeneration rates are not between 0 and 1")

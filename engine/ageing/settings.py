@@ -8,7 +8,7 @@ from engine.settings import Settings, setting
 
 TASKS = {"mux": "00011011", "maj": "00010111"}
 ACCEPTABLE_ERROR = 0.2  # the paper's ε_c
-EXACT_GENERATIONS = 150
+EXACT_GENERATIONS = 120
 MOST_NETWORKS = 100_000
 
 _FULL = {"method": "paper", "population": 480, "generations": 4000, "replicates": 10}

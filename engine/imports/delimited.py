@@ -18,9 +18,7 @@ NOT_A_NUMBER = ["nan", "NaN"]
 def read_columns(text: str, layout: Layout) -> list[np.ndarray]:
     """Columns of plain decimals take pandas' fast path. Any other is read again as text, and judged."""
     body = _rows_only(text[len(layout.preamble) :], layout).encode()
-    frame = _read(
-        body, layout, decimal=layout.decimal, float_precision="round_trip", na_values=["", *NOT_A_NUMBER]
-    )
+    frame = _read(body, layout, decimal=layout.decimal, na_values=["", *NOT_A_NUMBER])
     if not isinstance(frame.index, pd.RangeIndex) or frame.pop(layout.width).notna().any():
         raise _uneven(body, layout)
     if layout.separator == SPACES and frame[layout.width - 1].isna().any():

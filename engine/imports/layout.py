@@ -119,17 +119,14 @@ def _is_header(row: list[str], numeric: list[int]) -> bool:
 
 
 def _is_counting(row: list[str], rows: list[list[str]]) -> bool:
-    """The header that pandas writes for an array, 0, 1, 2, above numbers with fractions."""
+    """A header of column numbers, as pandas and our own `front` write it, above numbers with fractions.
+
+    "0, 1" is not one: it is the first point of too many test problems' fronts.
+    """
     cells = row[1:] if row[0] == "" else row
-    fractions = all(
-        any(not other[column].isdecimal() for other in rows[1:])
-        for column in range(len(row) - len(cells), len(rows[0]))
-    )
-    return (
-        len(row) > 2
-        and cells == [str(number) for number in range(len(cells))]
-        and (fractions or row[0] == "")
-    )
+    counts = [[str(start + number) for number in range(len(cells))] for start in (0, 1)]
+    fractions = len(rows) > 1 and not any(all(map(str.isdecimal, other)) for other in rows[1:])
+    return cells in counts and row != ["0", "1"] and (row[0] == "" or (fractions and len(row) > 1))
 
 
 def _commented_names(lines: list[str], separator: str, width: int) -> list[str] | None:

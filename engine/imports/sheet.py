@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
 import numpy as np
 import pandas as pd
+from bs4 import UnicodeDammit
 
 from engine.errors import UserError
 from engine.imports import cells
@@ -53,12 +53,10 @@ def read_bytes(data: bytes, name: str, decimal: cells.Decimal | None = None) -> 
             raise UserError(f"{name} is not a whole array of numbers. ({error})") from None
     if data.startswith(b"PK\x03\x04"):
         return _read_workbook(data, name, decimal)
-    text = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=0.5
-    ).best()
-    if text is None or "\0" in str(text):
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    if text is None or "\0" in text:
         raise UserError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252, nor an .xlsx or .npy file.")
-    return _read_text(str(text), name, decimal)
+    return _read_text(text, name, decimal)
 
 
 def read_object(source: Any, name: str = "data") -> Sheet:
@@ -132,6 +130,8 @@ def _read_text(text: str, name: str, decimal: cells.Decimal | None) -> Sheet:
     notes = (
         [f"Skipped {layout.titles} line{'s' * (layout.titles > 1)} above the table."] if layout.titles else []
     )
+    if layout.names and all(name.isdecimal() for name in layout.names if name):
+        notes.append("Took the first row, which just counts the columns, as the header.")
     return Sheet(table, name, layout.names is not None, layout.decimal, layout.preamble, notes)
 
 

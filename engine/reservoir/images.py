@@ -3,13 +3,15 @@
 from pathlib import Path
 
 import numpy as np
+import tifffile
+from PIL import Image, ImageOps
 
 from engine.errors import UserError
 
 BUNDLED = ("camera", "grass", "rocket", "gravel", "chelsea", "coffee", "astronaut")
 HATEREN_SHAPE = (1024, 1536)
-HATEREN, ORDINARY = (".iml", ".imc"), (".png", ".jpg", ".jpeg", ".tif", ".tiff")
-MOST_PIXELS = 100_000_000
+HATEREN, TIFF, PICTURES = (".iml", ".imc"), (".tif", ".tiff"), (".png", ".jpg", ".jpeg")
+MOST_PIXELS = 80_000_000
 LUMINANCE = np.array([0.2125, 0.7154, 0.0721], np.float32)
 
 
@@ -29,7 +31,7 @@ def photographs(folder: str, count: int, least_side: int) -> list[np.ndarray]:
 def _files(folder: Path) -> list[Path]:
     if not folder.is_dir():
         raise UserError(f"The image folder {folder} does not exist.")
-    kinds = HATEREN + ORDINARY
+    kinds = HATEREN + TIFF + PICTURES
     files = sorted(file for file in folder.iterdir() if file.suffix.lower() in kinds and file.name[0] != ".")
     if not files:
         raise UserError(f"The folder {folder} holds no images ({', '.join(kinds)}).")
@@ -37,8 +39,6 @@ def _files(folder: Path) -> list[Path]:
 
 
 def _read(file: Path) -> np.ndarray:
-    from PIL import Image, ImageOps
-
     if file.suffix.lower() in HATEREN:
         size, expected = file.stat().st_size, 2 * np.prod(HATEREN_SHAPE)
         if size != expected:
@@ -49,17 +49,36 @@ def _read(file: Path) -> np.ndarray:
             np.fromfile(file, ">u2").reshape(HATEREN_SHAPE)
         )  # linear light would crowd the lowest bin
     try:
-        with Image.open(file) as image:
-            if image.width * image.height > MOST_PIXELS:
-                raise ValueError(f"it has more than {MOST_PIXELS:,} pixels")
-            upright = ImageOps.exif_transpose(image)
-            return np.asarray(upright if image.mode[0] in "IF" else upright.convert("RGB"))
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+        return _read_tiff(file) if file.suffix.lower() in TIFF else _read_picture(file)
+    except (OSError, ValueError, SyntaxError, IndexError, Image.DecompressionBombError) as error:
         raise UserError(f"{file.name} cannot be read as an image: {error}") from None
 
 
+def _read_picture(file: Path) -> np.ndarray:
+    with Image.open(file) as image:
+        _require_size(image.width * image.height)
+        upright = ImageOps.exif_transpose(image)
+        return np.asarray(upright if image.mode[0] in "IF" else upright.convert("RGB"))
+
+
+def _read_tiff(file: Path) -> np.ndarray:
+    """Pillow would cut 16-bit colour to 8 bits, and tifffile alone lacks the codecs of ordinary TIFFs."""
+    with tifffile.TiffFile(file) as tiff:
+        page = tiff.pages.first
+        if page.bitspersample <= 8 or page.compression not in tifffile.TIFF.DECOMPRESSORS:
+            return _read_picture(file)
+        _require_size(page.imagewidth * page.imagelength)
+        pixels = np.moveaxis(page.asarray(), page.axes.index("S"), -1) if "S" in page.axes else page.asarray()
+    return pixels if pixels.ndim == 2 else pixels[..., :3] if pixels.shape[2] >= 3 else pixels[..., 0]
+
+
+def _require_size(pixels: int) -> None:
+    if pixels > MOST_PIXELS:
+        raise ValueError(f"it has more than {MOST_PIXELS:,} pixels")
+
+
 def _scaled(pixels: np.ndarray, name: str, least_side: int) -> np.ndarray:
-    grey = pixels @ LUMINANCE if pixels.ndim == 3 else pixels.astype(np.float32)
+    grey = (pixels @ LUMINANCE if pixels.ndim == 3 else pixels).astype(np.float32)
     if min(grey.shape) < least_side:
         raise UserError(
             f"{name} is {grey.shape[1]} × {grey.shape[0]} pixels, too small for scenes of {least_side}."

@@ -1,0 +1,154 @@
+import json
+import signal
+import socket
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from cli import run_command
+from engine.pareto.choice import pick
+from engine.runs.folder import Run
+from tests.support import APP, DATA, ROOT, rows_of, wait_for
+
+
+@pytest.fixture
+def call(capsys):
+    def call(*arguments):
+        try:
+            code = run_command([str(argument) for argument in arguments])
+        except SystemExit as exit:
+            code = exit.code
+        return code, *capsys.readouterr()
+
+    return call
+
+
+def test_run_prints_its_folder_and_rerun_repeats_it(call, tmp_path):
+    code, out, err = call("run", "ageing", "--task=10010110", "--population=20", "--generations=5")
+    assert code == 0 and "below 1/8" in err and "Finished: 5 generations" in err
+    assert call("rerun", out.strip(), "--out", tmp_path / "again")[0] == 0
+    assert call("front", out.strip(), "--all")[1] == call("front", tmp_path / "again", "--all")[1]
+    assert len(rows_of(call("front", out.strip(), "--all")[1])) == 20
+
+
+def test_score_gives_known_errors_and_samples_on_request(call):
+    file = DATA / "maj_damage0.1_lifespan800.json"
+    flags, known = (
+        ("--task=maj", "--damage=0.1", "--lifespan=800"),
+        [record["exact_error"] for record in json.loads(file.read_text())],
+    )
+    exact, sampled = (rows_of(call("score", file, *flags, *more)[1]) for more in ((), ("--lifetimes=200",)))
+    assert list(exact[0]) == ["error", "connections", "regeneration"] and list(sampled[0])[3:] == [
+        "feasibility"
+    ]
+    np.testing.assert_allclose([float(row["error"]) for row in exact], known, atol=1e-8)
+    np.testing.assert_allclose([float(row["error"]) for row in sampled], known, atol=0.005)
+
+
+def test_what_if_errors_equal_those_of_score(call, finished, tmp_path):
+    (tmp_path / "all.json").write_text(call("front", finished["paper"].path, "--all", "--format=json")[1])
+    scored = rows_of(call("score", tmp_path / "all.json", "--damage=0.23", "--lifespan=77")[1])
+    assert [float(row["error"]) for row in scored] == finished["paper"].front(damage=0.23, lifespan=77).table[
+        "error"
+    ].tolist()
+
+
+def test_pick_and_front_on_a_reservoir_maximise_te(call, finished):
+    run = finished["reservoir"]
+    assert (
+        float(rows_of(call("pick", run.path, "--weights=1,0,0")[1])[0]["te"]) == run.front().table["te"].max()
+    )
+    design = json.loads(call("pick", run.path, "--weights=1,1,1", "--normalize", "--format=json")[1])[0]
+    assert design["cost"] == run.front().table["cost"][pick(run.front(), [1, 1, 1], normalize=True)]
+    assert np.count_nonzero(design["weights"]) / 48**2 == design["density"]
+    assert len(rows_of(call("front", run.path, "--objectives=te")[1])) == 1
+
+
+def test_front_and_pick_on_a_file(call, tmp_path):
+    (tmp_path / "a.csv").write_text('note,"cost, €",yield\n=1+1,-1,5\nb,2,9\nc,3,1\nd,,1\n', "utf-8")
+    flags = (tmp_path / "a.csv", '--objectives="cost, €",yield', "--maximize=yield")
+    _, out, err = call("front", *flags)
+    assert out == 'note,"cost, €",yield\n\'=1+1,-1.0,5\nb,2.0,9\n' and "1 of 4 rows failed" in err
+    assert rows_of(call("pick", *flags, "--weights=1,1")[1])[0]["note"] == "b"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("run ageing --damage 2", "Damage rate δ must lie between 0 and 1, not 2"),
+        ("run ageing --damage nan", "finite"),
+        ("run ageing --task 0001101", "has 7 characters"),
+        ("run ageing --lifespan 1.5", "Lifespan τ"),
+        ("run ageing --method best", "'paper', 'exact' or 'nsga2'"),
+        ("run ageing --population 20000 --replicates 100", "at most 100,000"),
+        ("run ageing --workers 0", "--workers"),
+        ("run ageing --out .", "already holds something"),
+        ("run ageing --workspace mine.txt", "is a file"),
+        ("run ageing --out mine.txt/run", "Cannot write"),
+        ("run reservoir --objectives te,speed", "one or more of te, cost and density"),
+        ("run reservoir --images nowhere", "does not exist"),
+        ("run reservoir --scenes 10000", "at most"),
+        ("study ageing --damage 0.1,x", "Damage rate δ"),
+        ("resume .", "manifest.json is missing"),
+        ("front nothing.csv", "neither a file nor a run folder"),
+        ("score mine.txt", "not JSON"),
+        ("score nothing.json", "No such file"),
+        ("pick mine.txt --weights a", "expected numbers"),
+        ("serve nothing.csv --port 0", "No such file"),
+        ("frobnicate", "invalid choice"),
+    ],
+)
+def test_a_mistake_gets_one_message_and_changes_nothing(call, tmp_path, monkeypatch, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.txt").write_text("mine")
+    code, out, err = call(*arguments.split())
+    assert code != 0 and out == "" and message in err and err.count("\n") == 1
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["mine"]
+
+
+@pytest.mark.parametrize(
+    "network",
+    [
+        5,
+        {"weights": [[[2]] * 3, [[1]], [[1]]], "regeneration": 0.5},
+        {"weights": [[[1]], [[1]], [[1]]], "regeneration": 0.5},
+        {"weights": "x", "regeneration": 0.5},
+        {"weights": [[[1]] * 3, [[1]], [[1]]], "regeneration": 7},
+    ],
+)
+def test_a_malformed_network_is_named(call, tmp_path, network):
+    (tmp_path / "a.json").write_text(json.dumps([network]))
+    code, _, err = call("score", tmp_path / "a.json")
+    assert code == 1 and "Network 1:" in err
+
+
+def test_a_port_in_use_is_named(call):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        code, _, err = call("serve", "--no-browser", "--port", taken.getsockname()[1])
+    assert code == 1 and "is in use" in err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_ctrl_c_saves_and_says_how_to_go_on(tmp_path):
+    run = Run(tmp_path / "run")
+    with subprocess.Popen(
+        [*APP, "run", "ageing", "--generations=200000", f"--out={run.path}"],
+        stderr=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        text=True,
+    ) as process:
+        wait_for(lambda: Run.is_at(run.path) and run.manifest().generation)
+        process.send_signal(signal.SIGINT)
+        err = process.communicate()[1]
+    assert process.returncode == 130 and "paretoscope resume" in err and "Traceback" not in err
+    assert run.status().state == "stopped" and len(run.front()) == 480
+
+
+def test_help_loads_nothing_heavy():
+    code = "import sys, cli.parser; cli.parser.build_parser(); print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, check=True
+    ).stdout.split()
+    assert "pydantic" in loaded and not {"numpy", "numba", "dash", "pandas"} & set(loaded)

@@ -1,0 +1,131 @@
+import itertools
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+from engine.errors import UserError
+from engine.pareto import choice, export
+from engine.pareto.front import Front, Measure, hypervolume, psi
+from engine.pareto.phases import phases
+from tests import plain
+
+
+def front_of(values, maximise=None):
+    values = np.asarray(values, float)
+    directions = maximise or [False] * values.shape[1]
+    return Front(
+        {f"f{index}": column for index, column in enumerate(values.T)},
+        tuple(Measure(f"f{index}", maximise=up) for index, up in enumerate(directions)),
+    )
+
+
+@st.composite
+def fronts(draw, objectives=st.integers(1, 6), cells=st.integers(-2, 2).map(float)):  # noqa: B008
+    """Few values, so that ties, twins and constant columns are common."""
+    count = draw(objectives)
+    values = draw(arrays(float, (draw(st.integers(1, 25)), count), elements=cells))
+    return front_of(values, draw(st.lists(st.booleans(), min_size=count, max_size=count)))
+
+
+@given(fronts(cells=st.sampled_from([0.0, 1.0, 2.0, 3.0, np.nan, np.inf, -np.inf])))
+def test_the_front_is_that_of_brute_force(front):
+    assert front.optimal.tolist() == plain.front_rows(front.costs)
+
+
+@given(fronts(), st.data(), st.booleans(), st.sampled_from(["sum", "chebyshev"]))
+def test_a_pick_is_that_of_brute_force(front, data, normalize, rule):
+    weights = [data.draw(st.sampled_from([0, 0.5, 1, 3])) for _ in front.objectives]
+    rows = plain.front_rows(front.costs)
+    low, high = front.costs[rows].min(axis=0), front.costs[rows].max(axis=0)
+
+    def omega(row):
+        costs = front.costs[row] - (low if normalize or rule == "chebyshev" else 0)
+        parts = [
+            weight * (cost / (size or 1) if normalize else cost)
+            for weight, cost, size in zip(weights, costs, high - low, strict=True)
+        ]
+        return sum(parts) if rule == "sum" else max(parts)
+
+    assert choice.pick(front, weights, normalize, rule) == min(rows, key=omega)
+
+
+@given(fronts(objectives=st.integers(1, 3)))
+def test_hypervolume_counts_the_dominated_cells(front):
+    objectives = [
+        Measure(measure.name, maximise=measure.maximise, span=(-3 * measure.sign, 3 * measure.sign))
+        for measure in front.objectives
+    ]
+    cells = list(itertools.product(range(-3, 3), repeat=len(objectives)))
+    covered = sum((front.costs <= cell).all(axis=1).any() for cell in cells)
+    assert hypervolume(front.costs, objectives) == pytest.approx(covered / len(cells))
+
+
+def test_a_maximised_objective_is_right_everywhere():
+    front = front_of([[1, 1], [2, 5], [3, 4]], [False, True])
+    assert front.optimal.tolist() == [0, 1]
+    assert choice.pick(front, [1, 10]) == 1
+    assert front.hypervolume() == front_of([[1, -1], [2, -5], [3, -4]]).hypervolume() > 0
+    assert export.front_csv(front, front.optimal) == "f0,f1\n1.0,1.0\n2.0,5.0\n"
+
+
+def test_psi_counts_later_twins_as_dominated():
+    assert psi(np.array([[0.0, 1], [0, 1], [1, 0], [2, 2]])) == 1.0
+
+
+def test_filters_are_constraints():
+    front = front_of([[0, 0], [1, 2], [2, 1], [3, 3]])
+    assert front.within({"f0": (0.5, None)}).optimal.tolist() == [1, 2]
+    assert front.inside(["f0", "f1"], np.array([[1.5, 0], [9, 0], [9, 9], [1.5, 9]])).optimal.tolist() == [2]
+    with pytest.raises(UserError, match="no design to pick"):
+        choice.pick(front.within({"f0": (7, 8)}), [1, 1])
+
+
+def test_chebyshev_reaches_a_hollow_that_no_sum_can():
+    front = front_of([[0, 1], [0.7, 0.7], [1, 0]])
+    assert 1 not in {choice.pick(front, [share, 1 - share]) for share in np.linspace(0, 1, 101)}
+    assert choice.pick(front, [1, 1], rule="chebyshev") == 1
+
+
+def test_the_knee_of_a_bent_front_is_its_bend():
+    x = np.linspace(0, 1, 51)
+    front = front_of(np.column_stack([x, np.interp(x, [0, 0.2, 1], [1, 0.2, 0])]))
+    assert choice.knees(front).tolist() == [10]
+    assert len(choice.knees(front_of([[1, 1]]))) == 0
+
+
+@pytest.mark.parametrize("weights", [[1], [1, -1], [1, np.nan], [1, np.inf]])
+def test_bad_weights_are_refused(weights):
+    with pytest.raises(UserError, match="eight"):
+        choice.pick(front_of([[0, 1]]), weights)
+
+
+@given(fronts(objectives=st.just(3), cells=st.integers(0, 9).map(float)))
+def test_the_phases_tile_the_triangle_with_the_winners_of_pick(front):
+    regions = phases(choice.terms(front)).regions
+    area = sum(
+        np.sum(corners[:, 0] * np.roll(corners[:, 1], -1) - corners[:, 1] * np.roll(corners[:, 0], -1))
+        for corners in regions.values()
+    )
+    assert area == pytest.approx(1)
+    for winner, corners in regions.items():
+        assert choice.pick(front, corners.mean(axis=0)) == front.optimal[winner]
+
+
+def test_on_a_real_front_borders_part_equals_and_every_pick_has_a_region(finished):
+    front = finished["exact"].front()
+    terms = choice.terms(front, normalize=True)
+    found = phases(terms)
+    for mix in np.random.default_rng(0).dirichlet(np.ones(3), 200):
+        assert choice.best(terms, mix) in found.regions
+    middles = found.borders.mean(axis=1)
+    np.testing.assert_allclose(
+        *((terms[side] * middles).sum(axis=1) for side in found.neighbours.T), atol=1e-9
+    )
+
+
+def test_exported_text_stays_text_and_numbers_stay_numbers():
+    text = export.csv_text(["=name", "b"], [["=1+1", -1.5], ["-2.5", np.nan], ["@x", "-x"], ["+1+1", "a,b"]])
+    assert text.splitlines() == ["'=name,b", "'=1+1,-1.5", "-2.5,", "'@x,'-x", '\'+1+1,"a,b"']

@@ -1,0 +1,80 @@
+"""Helpers that many tests share."""
+
+import csv
+import io
+import re
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from engine.ageing.settings import AgeingSettings
+from engine.reservoir.settings import ReservoirSettings
+from engine.runs.folder import Run
+
+ROOT = Path(__file__).parents[1]
+DATA = ROOT / "tests" / "data"
+APP = [sys.executable, str(ROOT / "app.py")]
+
+
+def small_settings(kind, **changes):
+    if kind == "reservoir":
+        return ReservoirSettings.parse(
+            {"objectives": "te,cost,density", "population": 12, "generations": 6, "scenes": 6} | changes
+        )
+    sizes = {"population": 40, "generations": 8 if kind == "exact" else 30, "lifespan": 70}
+    return AgeingSettings.parse({"method": kind} | sizes | changes)
+
+
+def small_run(path, kind, **changes):
+    return Run.create(path, small_settings(kind, **changes))
+
+
+def assert_same_state(one, other):
+    assert {name: set(table) for name, table in one.items()} == {
+        name: set(table) for name, table in other.items()
+    }
+    for name, table in one.items():
+        for column, values in table.items():
+            np.testing.assert_array_equal(values, other[name][column], err_msg=f"{name}/{column}")
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02)
+    return result
+
+
+def rows_of(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def is_gone(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+@contextmanager
+def serving(workspace, *arguments, app=APP):
+    """A real server on a free port. Yields its process, with `url` and `log` added."""
+    log = Path(f"{workspace}.{time.time_ns()}.log")
+    with log.open("w") as file:
+        server = subprocess.Popen(
+            [*app, "serve", "--no-browser", "--port=0", f"--workspace={workspace}", *arguments], stderr=file
+        )
+    try:
+        found = wait_for(lambda: re.search(r"http://\S+", log.read_text()) or server.poll() is not None)
+        assert found is not True, log.read_text()
+        server.url, server.log = found[0], log
+        yield server
+    finally:
+        server.terminate()
+        server.wait(120)
