@@ -22,6 +22,7 @@
     });
     const complaint = askingForm?.querySelector(".complaint");
     complaint?.replaceChildren(error ?? "");
+    if (error) complaint?.scrollIntoView({ block: "nearest" });
     document.querySelectorAll(".notice").forEach((old) => old.remove());
     if (error ? !complaint : notice) scope.notify(error ?? notice, Boolean(error));
     if (job) dash_clientside.set_props("job", { data: { key: job, at: Date.now() } });

@@ -75,6 +75,8 @@
       const spec = specOf(button, "choice");
       const value = spec.value ?? !current(spec);
       scope.set({ ...spec.also, [spec.key]: value === spec.fallback ? null : value }, true);
+      const below = button.closest(".tabs")?.getBoundingClientRect().top - 0.4 * innerHeight;
+      if (below > 0) scrollBy({ top: below, behavior: "smooth" }); // or the new tab would open out of sight
     },
     set(button) {
       scope.set(specOf(button, "set"), true);

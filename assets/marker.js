@@ -68,6 +68,14 @@
 
   scope.cameraOf = (plot, name) => sceneOf(plot, name)?.getCamera();
 
+  // Each heatmap's cell edges, in pixels within its subplot, and its values and colours.
+  scope.heatmapsOf = (plot) =>
+    plot.calcdata.map(([cells]) => cells).filter(({ trace }) => trace.type === "heatmap").map(({ trace, x, y, z }) => ({
+      across: x.map((edge) => axis(plot, trace.xaxis).c2p(edge)),
+      up: y.map((edge) => axis(plot, trace.yaxis).c2p(edge)),
+      values: z, scale: trace.colorscale, low: trace.zmin, high: trace.zmax, gaps: [trace.xgap, trace.ygap],
+    }));
+
   scope.dataAt = (plot, event) => {
     const { left, top } = plot.getBoundingClientRect();
     const [across, up] = [axis(plot, "x"), axis(plot, "y")];

@@ -118,19 +118,6 @@
     plot.drawn = null; // redrawing clears Plotly's own outline
   }
 
-  // The markers are no part of a plot, so an export gets them as traces.
-  scope.saveImage = (plot, format, filename) => {
-    const style = getComputedStyle(plot);
-    const marker = { size: 15, color: style.getPropertyValue("--accent"), line: { color: "white", width: 2 } };
-    const markers = scope.markedPoints(plot).map(({ x, y, z, axes = ["x", "y"] }) => ({
-      mode: "markers", showlegend: false, x: [x], y: [y],
-      ...(z === undefined ? { marker, xaxis: axes[0], yaxis: axes[1] } : { marker: { ...marker, size: 9 }, type: "scatter3d", z: [z] }),
-    }));
-    const layout = { ...plot.layout, paper_bgcolor: style.getPropertyValue("--paper") };
-    const options = { format, filename, width: layout.width, height: layout.height, scale: format === "png" ? 3 : 1 };
-    return Plotly.downloadImage({ data: [...plot.data, ...markers], layout }, options);
-  };
-
   document.addEventListener("view", ({ detail }) => {
     for (const plot of plots.values()) {
       if (!plot.isConnected || !plot.layout) continue;

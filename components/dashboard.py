@@ -10,6 +10,7 @@ from flask import Response, send_file
 import components
 from components import guard, jobs, shell, uploads, wire
 from components.actions import Action
+from components.loading import Libraries
 from components.panel import Panel
 from components.share import ASSETS, PLOTLY_JS
 from engine.workspace import Workspace
@@ -35,7 +36,7 @@ def build(workspace: Workspace, manager: jobs.JobManager, host: str = "127.0.0.1
     )
     app.layout = html.Div([shell.page.slot(eager=True), *wire.stores()])
     guard.protect(app.server, host)
-    wire.connect(app, workspace, parts(), shell.lost)
+    wire.connect(app, workspace, parts(), Libraries(app.server), shell.lost)
     jobs.connect(app, workspace, manager)
     uploads.connect(app.server, workspace)
 

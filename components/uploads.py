@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from dash import html
-from flask import Flask, request
+from flask import Flask, abort, request
 
 from components import widgets
 from components.actions import Reply, Values, action
@@ -30,7 +30,9 @@ def connect(server: Flask, workspace: Workspace) -> None:
     @server.post("/upload")
     def upload() -> dict[str, Any]:
         request.max_content_length = MOST_BYTES
-        name = unquote(request.headers["X-File-Name"])  # a form on another site cannot send this header
+        name = unquote(
+            request.headers.get("X-File-Name") or abort(400)
+        )  # other sites cannot send this header
         try:
             return {"go": {"run": add_file(workspace, request.get_data(), name)}}
         except (UserError, OSError) as error:

@@ -5,7 +5,7 @@ and `assets/panels.js` sends each question down a free one.
 """
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from dash import Dash, Input, Output, dcc, no_update
@@ -13,6 +13,7 @@ from dash import Dash, Input, Output, dcc, no_update
 from components.actions import Action
 from components.context import Context
 from components.guard import READ_ONLY, is_local
+from components.loading import Libraries
 from components.panel import Answer, Panel
 from components.view import View
 from engine.errors import SettingsError, UserError, explain
@@ -30,16 +31,29 @@ def stores() -> list[Any]:
     ]
 
 
-def connect(app: Dash, workspace: Workspace, parts: Iterable[Panel | Action], on_bad_view: Any) -> None:
+def connect(
+    app: Dash,
+    workspace: Workspace,
+    parts: Iterable[Panel | Action],
+    libraries: Libraries,
+    on_bad_view: Callable[[str], Answer],
+) -> None:
     """`on_bad_view` draws the page panel's answer when the view itself cannot be read."""
     parts = list(parts)
     panels = {part.key: part for part in parts if isinstance(part, Panel)}
     actions = {part.key: part for part in parts if isinstance(part, Action)}
 
+    def draw(panel: Panel, context: Context) -> Any:
+        try:
+            return panel.draw(context)
+        except (ImportError, AttributeError, RuntimeError):  # it may have met a half-loaded library
+            libraries.await_the_rest()
+            return panel.draw(context)
+
     def answer(question: dict[str, Any]) -> dict[str, Any]:
         try:
             panel = panels[question["panel"]]
-            result = panel.draw(Context(workspace, View.parse(question["view"]), is_local()))
+            result = draw(panel, Context(workspace, View.parse(question["view"]), is_local()))
             if not isinstance(result, Answer):
                 result = Answer(figure=result) if panel.plot else Answer(children=result)
         except Exception as error:

@@ -8,6 +8,7 @@ from dash import html
 from components import uploads, widgets
 from components.context import Context
 from components.explore import design, evolve, linked, phases, progress, replay, rows, weights, what_if
+from components.explore.axes import chosen_columns
 from components.explore.surface import surface
 from components.models import views_of
 from components.panel import Panel, region
@@ -22,7 +23,7 @@ def layout(context: Context) -> tuple[Any, str]:
             return uploads.preview(job), f"preview {key} {job.version()}"
         key = f"{key} {job.version()}"
     if isinstance(job, Import) or job.version() or job.manifest().generation:
-        _ = context.front, context.view.selected is None or context.row
+        _ = chosen_columns(context), context.view.selected is None or context.row  # each raises if it is off
     names = {name.lower(): name for name in tabs_of(context)}
     context.view.option("tab", next(iter(names)), names)
     _focused(context)

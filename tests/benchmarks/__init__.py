@@ -1,0 +1,1 @@
+"""Benchmarks: `python -m tests.benchmarks [SECTION ...]`. They print figures and assert nothing."""

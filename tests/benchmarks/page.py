@@ -1,0 +1,143 @@
+"""The dashboard: its server's answers, and the page in Chromium."""
+
+import shutil
+import statistics
+import time
+
+from playwright.sync_api import sync_playwright
+
+from engine.runs.folder import Run
+from engine.studies.folder import Study, members_of, plan
+from engine.workspace import GALLERY
+from tests.benchmarks.clock import median, ms, seconds
+from tests.benchmarks.commands import table
+from tests.browser.driver import FLAGS, find_browser, settle
+from tests.components.client import ask
+from tests.support import serving
+
+DRAWN = "document.querySelector('[data-panel=surface] .marker')"
+DRAG = """async () => {
+    const input = document.querySelector("#weights input"), script = [], circuit = [];
+    const drawn = () => document.querySelector(".design .plot")?.text;
+    for (const share of [0.9, 0.1, 0.7, 0.25, 1, 0.15, 0.5, 0.05, 0.8]) {
+        const [before, row, began] = [drawn(), scope.view.row, performance.now()];
+        input.value = share * input.max;
+        input.dispatchEvent(new Event("input"));
+        script.push(performance.now() - began);
+        while (before && row !== scope.view.row && drawn() === before && performance.now() - began < 3000) await new Promise((done) => setTimeout(done, 2));
+        await new Promise((done) => setTimeout(done));
+        circuit.push(performance.now() - began);
+        await new Promise((done) => setTimeout(done, 900));
+    }
+    return [script, circuit];
+}"""
+
+
+def server(folder):
+    study = Study.create(folder / "space" / "large", plan("ageing", {"replicates": 10}, {}))
+    for member in members_of(study.manifest()):  # the files of 720 runs, without the hours
+        shutil.copytree(GALLERY / "pressure" / "mux_0.04_300", study.path / member.name)
+    with serving(folder / "space") as live:
+        for panel, run in (("lifetime", "gallery/ageing-majority"), ("trajectory", "gallery/objectives/te")):
+            ask(live.url, panel, run=run)
+        time.sleep(6)  # for the libraries to load
+
+        def timed(panel, cases, **view):
+            return ms(median(lambda case: ask(live.url, panel, **view, **case), cases))
+
+        ageing, reservoir = {"run": "gallery/ageing"}, {"run": "gallery/reservoir"}
+        yield "what if, 4,800 designs: the first time", timed("front", [{"if_damage": 0.05}], **ageing)
+        yield (
+            "what if: another δ",
+            timed("front", [{"if_damage": step / 50} for step in range(1, 10)], **ageing),
+        )
+        yield (
+            "what if: another δ, with the surface drawn",
+            timed("surface", [{"if_damage": step / 51} for step in range(1, 10)], **ageing),
+        )
+        yield (
+            "what if, an exact front of 19,000 cells",
+            timed(
+                "front", [{"if_damage": step / 50} for step in range(1, 10)], run="gallery/exact/mux_0.04_300"
+            ),
+        )
+        yield (
+            "phase diagram, paper run",
+            timed("phases", [{"if_damage": step / 52} for step in range(1, 6)], **ageing),
+        )
+        yield (
+            "phase diagram, exact front",
+            timed(
+                "phases", [{"if_damage": step / 52} for step in range(1, 6)], run="gallery/exact/mux_0.04_300"
+            ),
+        )
+        rows = Run(GALLERY / "reservoir").front().optimal.tolist()
+        yield "a reservoir's wiring", timed("wiring", [{"selected": row} for row in rows[:7]], **reservoir)
+        yield "its trajectories", timed("trajectory", [{"selected": row} for row in rows[7:14]], **reservoir)
+        yield (
+            "what if, reservoir: trajectories",
+            timed("trajectory", [{"if_leak": step / 20} for step in range(3, 10)], **reservoir),
+        )
+        yield (
+            "what if, reservoir: te",
+            timed("audit", [{"if_leak": step / 21} for step in range(3, 10)], **reservoir),
+        )
+        panels = (
+            "page",
+            "study-status",
+            "pressure",
+            "hypervolume-map",
+            "ruggedness-map",
+            "outcomes",
+            "across-damage",
+        )
+        yield (
+            "a study of 720 runs: all its panels",
+            ms(seconds(lambda: [ask(live.url, panel, page="studies", study="large") for panel in panels])),
+        )
+        yield "the Papers page", timed("page", [{}], page="papers")
+
+
+def page(folder):
+    with sync_playwright() as playwright:
+        tab = playwright.chromium.launch(executable_path=find_browser(playwright), args=FLAGS).new_page(
+            viewport={"width": 1280, "height": 720}
+        )
+
+        def until(condition):
+            tab.wait_for_function(f"() => {condition}", polling=10)
+
+        def drag():
+            script, circuit = tab.evaluate(DRAG)
+            return f"{max(script):.1f} ms of script at most", f"{statistics.median(circuit):.0f} ms"
+
+        began = time.perf_counter()
+        with serving(folder / "space") as live:
+            tab.goto(live.url)
+            until(DRAWN)
+            yield "from the command to the first screen", f"{time.perf_counter() - began:.1f} s"
+            tab.wait_for_timeout(8000)
+            yield from zip(("a λ drag", "the circuit follows"), drag(), strict=True)
+            began = time.perf_counter()
+            tab.get_by_role("button", name="Evolve", exact=True).click()
+            until(f"!scope.view.run.startsWith('gallery') && scope.view.version && {DRAWN}")
+            yield "from Evolve to the first generation", f"{time.perf_counter() - began:.1f} s"
+            yield "a λ drag while it evolves", drag()[0]
+            until("scope.view.state === 'finished'")
+            yield (
+                "the Quick preset, watched",
+                f"{Run(next(live.log.parent.glob('space/ageing-*'))).manifest().seconds:.1f} s",
+            )
+            for rows, objectives, sphere in ((100_000, 3, False), (100_000, 3, True), (20_000, 10, False)):
+                file = table(folder / "table.csv", rows, objectives, sphere)
+                settle(tab)
+                began = time.perf_counter()
+                tab.set_input_files("#file", file)
+                tab.get_by_role("button", name="Show the front").click()
+                until(DRAWN)
+                took = time.perf_counter() - began
+                settle(tab)
+                yield (
+                    f"{rows:,} rows of {objectives}{', all optimal' * sphere}: on screen; a λ drag",
+                    f"{took:.1f} s; {drag()[0]}",
+                )

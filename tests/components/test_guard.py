@@ -1,0 +1,140 @@
+import stat
+import sys
+from pathlib import Path
+
+import pytest
+
+from components import dashboard, jobs
+from tests.components.client import job, order, question
+
+CALLBACK = "/_dash-update-component"
+GUEST = {"REMOTE_ADDR": "192.0.2.7"}  # only a label on an in-process request
+
+
+@pytest.fixture
+def manager():
+    manager = jobs.JobManager()
+    yield manager
+    manager.close()
+
+
+@pytest.fixture
+def client(workspace, manager):
+    return dashboard.build(workspace, manager).server.test_client()
+
+
+def reply(response):
+    return response.json["response"]["reply"]["data"]
+
+
+@pytest.mark.parametrize(
+    ("host", "status"),
+    [
+        ("localhost:8050", 200),
+        ("127.0.0.1:1", 200),
+        ("[::1]:80", 200),
+        ("evil.example", 403),
+        ("localhost.evil.example", 403),
+    ],
+)
+def test_the_host_header_is_checked(client, host, status):
+    assert client.get("/", headers={"Host": host}).status_code == status
+
+
+def test_other_sites_cannot_post(client, workspace):
+    assert (
+        client.post(
+            CALLBACK, json=order("evolve", {"model": "ageing"}), headers={"Origin": "http://evil.example"}
+        ).status_code
+        == 403
+    )
+    assert client.post("/upload", data=b"1 2").status_code == 400
+    assert not workspace.root.exists()
+
+
+@pytest.mark.parametrize("guest", [{"environ_base": GUEST}, {"headers": {"X-Forwarded-For": "192.0.2.7"}}])
+def test_other_machines_may_look_but_change_nothing(client, workspace, guest):
+    assert (
+        "figure"
+        in client.post(CALLBACK, json=question("surface", run="gallery/ageing"), **guest).json["response"][
+            "answer-0"
+        ]["data"]
+    )
+    assert (
+        "download"
+        in client.post(CALLBACK, json=order("export", {"what": "front"}, run="gallery/ageing"), **guest).json[
+            "response"
+        ]
+    )
+    changing = {part.key for part in dashboard.parts() if getattr(part, "changes", False)}
+    assert {
+        "evolve",
+        "delete",
+        "rename",
+        "steer",
+        "request",
+        "resume",
+        "start-study",
+        "edit-scenes",
+    } <= changing
+    for name in changing:
+        assert (
+            "read-only"
+            in reply(client.post(CALLBACK, json=order(name, {"model": "ageing"}), **guest))["error"]
+        )
+    assert client.post(CALLBACK, json=job("gallery/ageing"), **guest).status_code == 403
+    assert client.post("/upload", data=b"1 2", **guest).status_code == 403
+    assert not workspace.root.exists()
+
+
+def test_the_page_cannot_name_a_path(client, tmp_path):
+    assert (
+        "no folder"
+        in reply(
+            client.post(CALLBACK, json=order("evolve", {"model": "reservoir", "images": str(tmp_path)}))
+        )["error"]
+    )
+    for view in ({"run": str(tmp_path)}, {"run": "../x"}, {"run": "gallery/ageing", "overlay": ["../.."]}):
+        assert (
+            "nothing called"
+            in client.post(CALLBACK, json=question("surface", **view)).json["response"]["answer-0"]["data"][
+                "message"
+            ]
+        )
+
+
+def test_an_upload_keeps_only_what_can_be_read_and_its_name_is_no_path(client, workspace):
+    assert (
+        "No rows of numbers"
+        in client.post("/upload", data=b"words", headers={"X-File-Name": "a.csv"}).json["error"]
+    )
+    assert list(workspace.root.iterdir()) == []
+    key = client.post("/upload", data=b"1 2\n", headers={"X-File-Name": "..%2F..%2Fa.csv"}).json["go"]["run"]
+    assert sorted(path.name for path in workspace.root.parent.rglob("*")) == sorted(
+        ["workspace", key, "source", "front.json"]
+    )
+
+
+def test_oversized_requests_and_settings_are_refused(client):
+    assert client.post(CALLBACK, json=question("surface", run="x" * 2**21)).status_code == 413
+    assert (
+        client.post(
+            "/upload",
+            data=b"1",
+            headers={"X-File-Name": "a"},
+            environ_overrides={"CONTENT_LENGTH": str(2**31)},
+        ).status_code
+        == 413
+    )
+    assert (
+        "population"
+        in reply(client.post(CALLBACK, json=order("evolve", {"model": "ageing", "population": 10**9})))[
+            "problems"
+        ]
+    )
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions")
+def test_there_is_no_debug_mode_and_the_job_cache_is_private(client, manager):
+    assert not client.application.debug
+    assert stat.S_IMODE(Path(manager.handle.directory).stat().st_mode) == 0o700

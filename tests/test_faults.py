@@ -1,0 +1,156 @@
+"""Real processes, killed at random moments."""
+
+import os
+import random
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import psutil
+import pytest
+
+from engine.runs.folder import Run
+from engine.runs.runner import evolve
+from engine.studies.conductor import conduct
+from engine.studies.folder import Study, members_of, plan
+from tests.components.client import act, ask, job, post
+from tests.support import APP, assert_same_state, is_gone, serving, small_run, small_settings, wait_for
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs the fork server and POSIX signals")
+KILLS = int(os.environ.get("PARETOSCOPE_KILLS", 52))
+RUNS = {
+    "paper": small_settings("paper", population=100, generations=1200, replicates=2),
+    "exact": small_settings("exact", generations=70),
+    "reservoir": small_settings("reservoir", generations=45),
+}
+STUDY = plan("ageing", {"population": 60, "generations": 300, "replicates": 2}, {"damage": [0.04, 0.3]})
+
+
+def states(folder):
+    runs = (
+        [folder.run(member.name) for member in members_of(STUDY)] if isinstance(folder, Study) else [folder]
+    )
+    return [run.state() for run in runs]
+
+
+def create(path, kind):
+    return Study.create(path, STUDY) if kind == "study" else Run.create(path, RUNS[kind])
+
+
+def finish(folder):
+    assert (conduct if isinstance(folder, Study) else evolve)(folder).state == "finished"
+    return states(folder)
+
+
+def start(server, folder):
+    """Resume as the page does, and return the job's process once it is at work."""
+    if folder.manifest().state != "new":
+        assert act(server.url, "resume", {"key": folder.path.name})["job"]
+    post(server.url, job(folder.path.name))
+    wait_for(lambda: folder.manifest().state != "new")
+
+
+def jobs_of(server):
+    """Jobs are children of the fork server."""
+    return [child for helper in psutil.Process(server.pid).children() for child in helper.children()]
+
+
+def test_runs_and_studies_survive_kills_and_resume_to_the_unbroken_result(tmp_path, workspace):
+    dice, kinds = random.Random(0), [*RUNS, "study"]
+    unbroken = {kind: finish(create(tmp_path / kind, kind)) for kind in kinds}
+    going, made, kills = {}, [], 0
+    while kills < KILLS:
+        with serving(workspace.root) as server:
+            for turn in range(13):  # twelve kills of a job, then one of the server
+                kind = dice.choice(kinds)
+                if kind not in going or going[kind].manifest().state == "finished":
+                    going[kind] = create(workspace.root / f"{kind}-{len(made)}", kind)
+                    made.append((kind, going[kind]))
+                folder = going[kind]
+                start(server, folder)
+                time.sleep(dice.uniform(0, 3 if kind == "study" else 0.9))
+                family = psutil.Process(server.pid).children(recursive=True)
+                for victim in [psutil.Process(server.pid)] if turn == 12 else jobs_of(server):
+                    with suppress(psutil.NoSuchProcess):
+                        victim.kill()
+                wait_for(lambda: folder.status().state in ("interrupted", "stopped", "finished"))  # noqa: B023
+                kills += folder.status().state != "finished"
+                runs = (
+                    [folder.run(outcome.members[0]) for outcome in folder.outcomes()]
+                    if kind == "study"
+                    else [folder]
+                )
+                assert all(
+                    len(run.front(generation))
+                    for run in runs
+                    if run.version()
+                    for generation in (None, *run.snapshots()[-1:])
+                )
+            wait_for(lambda: all(map(is_gone, family)), 30)  # noqa: B023
+    for kind, folder in made:
+        for state, expected in zip(finish(folder), unbroken[kind], strict=True):
+            assert_same_state(state, expected)
+
+
+def test_ctrl_c_on_the_server_saves_its_job_and_leaves_no_process(workspace):
+    run = small_run(workspace.root / "run", "paper", generations=200_000)
+    with serving(workspace.root) as server:
+        start(server, run)
+        wait_for(lambda: run.manifest().generation)
+        family = psutil.Process(server.pid).children(recursive=True)
+        server.send_signal(signal.SIGINT)
+        assert server.wait(60) == 0
+    assert run.manifest().state == "stopped" and "Traceback" not in server.log.read_text()
+    wait_for(lambda: all(map(is_gone, family)), 30)
+
+
+def test_twenty_browsing_clients_get_no_errors_while_a_run_evolves_and_the_command_line_queues(workspace):
+    run = small_run(workspace.root / "run", "paper", generations=200_000)
+
+    def browse(number):
+        panels = [
+            "page",
+            "status",
+            "front",
+            "surface",
+            "circuit",
+            "lifetime",
+            "hypervolume",
+            "table",
+            "phases",
+        ] * 2
+        return [
+            ask(
+                server.url,
+                panel,
+                run="run" if number % 2 else "gallery/ageing",
+                weights=[number / 2, 0.01, 1],
+            )
+            for panel in panels
+        ]
+
+    with serving(workspace.root) as server, ThreadPoolExecutor(20) as clients:
+        start(server, run)
+        wait_for(lambda: run.manifest().generation)
+        second = Run(workspace.root / "second")
+        with subprocess.Popen(
+            [*APP, "run", "ageing", "--generations=3", "--population=8", f"--out={second.path}"],
+            stderr=subprocess.DEVNULL,
+        ) as command:
+            answers = [answer for answers in clients.map(browse, range(20)) for answer in answers]
+            wait_for(lambda: Run.is_at(second.path) and second.status().state == "queued")
+            assert run.status().state == "running"
+            act(server.url, "request", {"key": "run", "request": "stop"})
+            assert command.wait(120) == 0
+    assert len(answers) == 360 and not [answer["message"] for answer in answers if "message" in answer]
+    assert "Traceback" not in server.log.read_text()
+
+
+def test_a_workspace_that_cannot_be_written_still_shows_the_gallery_and_says_why_it_cannot_evolve(tmp_path):
+    (tmp_path / "file").touch()  # not even root can make a folder in a file
+    with serving(tmp_path / "log", f"--workspace={tmp_path / 'file' / 'workspace'}") as server:
+        assert "figure" in ask(server.url, "surface", run=ask(server.url, "page")["patch"]["run"])
+        assert "Cannot write to" in act(server.url, "evolve", {"model": "ageing"})["error"]
