@@ -32,7 +32,8 @@ def serve_on(listener: socket.socket, workspace: Workspace, host: str, browser: 
     say(f"Paretoscope is at {address} (Ctrl-C stops it). Runs are kept in {workspace.root}")
     if everywhere:
         say(
-            f"Other computers can look, but not change anything, at {address.replace(name, socket.gethostname())}"
+            "Other computers can look, but not change anything, at "
+            f"{address.replace(name, socket.gethostname())}"
         )
     if browser:
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()

@@ -73,10 +73,9 @@ def _stored(path: Path, version: int, frame: int | None) -> Source:
 
 @remembered(4)
 def _imagined(source: Source, what_if: tuple[tuple[str, Any], ...]) -> Source:
-    if not source.model or (strange := dict(what_if).keys() - source.model.settings.what_if.keys()):
-        raise UserError(
-            f"The link asks what if {', '.join(strange if source.model else dict(what_if))} changed, which does not apply here."
-        )
+    known = source.model.settings.what_if if source.model else {}
+    if (strange := dict(what_if).keys() - known.keys()) or not source.model:
+        raise UserError(f"The link asks what if {', '.join(strange)} changed, which does not apply here.")
     model = catalogue.model_for(source.model.settings.replace(**dict(what_if)), source.model.inputs)
     designs = model.rescore(source.front.table)
     return replace(
@@ -109,6 +108,10 @@ class Context:
     @property
     def palette(self) -> Palette:
         return PALETTES[self.view.theme]
+
+    def columns_for(self, key: str) -> int | None:
+        """Small multiples stand in a row, but in two columns when their panel is enlarged."""
+        return 2 if self.view.extras.get("focus") == key else None
 
     @property
     def job(self) -> Run | Import:
@@ -153,11 +156,8 @@ class Context:
     @property
     def front(self) -> Front:
         """The source within the filters."""
-        lasso = self.view.lasso and (
-            self.view.lasso.columns,
-            tuple(self.view.lasso.corners),
-            self.view.lasso.logs,
-        )
+        loop = self.view.lasso
+        lasso = (loop.columns, tuple(loop.corners), loop.logs) if loop else None
         front = self.source.front
         return (
             _filtered(front, tuple(self.view.ranges.items()), lasso) if self.view.ranges or lasso else front

@@ -4,6 +4,7 @@ import pkgutil
 from collections.abc import Iterator
 from importlib import import_module
 
+import plotly
 from dash import Dash, html
 from flask import Response, send_file
 
@@ -29,7 +30,7 @@ def build(workspace: Workspace, manager: jobs.JobManager, host: str = "127.0.0.1
         update_title=None,
         index_string=INDEX,
         assets_folder=str(ASSETS),
-        external_scripts=["/plotly.min.js"],
+        external_scripts=[f"/plotly.min.js?{plotly.__version__}"],
         prevent_initial_callbacks=True,
         add_log_handler=False,
         enable_mcp=False,
@@ -42,7 +43,7 @@ def build(workspace: Workspace, manager: jobs.JobManager, host: str = "127.0.0.1
 
     @app.server.get("/plotly.min.js")
     def plotly_js() -> Response:
-        return send_file(PLOTLY_JS, "text/javascript")
+        return send_file(PLOTLY_JS, "text/javascript", max_age=365 * 24 * 3600)
 
     return app
 

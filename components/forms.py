@@ -58,7 +58,7 @@ def fields(values: Settings, names: Iterable[str], workspace: Workspace) -> html
 
 
 def typed_settings(settings: type[Settings], values: Values, workspace: Workspace) -> dict[str, Any]:
-    """The settings among a form's values. An empty box means the default; a folder must be in the workspace."""
+    """The settings among a form's values. An empty box means the default; folders are the workspace's."""
     given = {name: text for name in settings.visible() if (text := str(values.get(name, "")).strip())}
     for name in given.keys() & settings.folder_settings():
         folders = workspace.input_folders(name)

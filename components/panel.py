@@ -49,12 +49,14 @@ class Panel:
     def slot(self, eager: bool = False, **attributes: Any) -> html.Div:
         """The element that the answers go into. An `eager` one is drawn even when out of sight."""
         watch = (*self.watch, "theme") if self.plot else self.watch
-        own = (
+        own: dict[str, Any] = (
             {"className": "holder", "key": self.key, "data-canvas": self.canvas or self.key}
             if self.plot
             else {"id": self.key}
         )
-        data = {"data-panel": self.key, "data-watch": " ".join(watch)} | ({"data-eager": ""} if eager else {})
+        data: dict[str, Any] = {"data-panel": self.key, "data-watch": " ".join(watch)} | (
+            {"data-eager": ""} if eager else {}
+        )
         return html.Div(**(own | data | attributes))
 
     def card(
@@ -80,13 +82,14 @@ class Panel:
                     else []
                 ),
             ]
+        attributes |= {"role": "img", "aria-label": self.title} if self.plot else {}
         controls = list(self.controls(context))
         return html.Section(
             [
                 html.Div([html.H3(self.title), html.Div(tools, className="tools")], className="row apart"),
                 html.P(self.hint, className="hint") if self.hint else None,
                 html.Div(controls, className="row controls") if controls else None,
-                self.slot(**attributes, **({"role": "img", "aria-label": self.title} if self.plot else {})),
+                self.slot(**attributes),
                 html.P(className="note live"),
             ],
             className="card",

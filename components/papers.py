@@ -151,7 +151,7 @@ PANELS = tuple(panel for exhibit in EXHIBITS.values() for panel in exhibit.panel
 
 
 def layout(context: Context) -> html.Div:
-    found, parts = findings.read(context.workspace.mounts["gallery"]), []
+    found, parts = findings.read(context.workspace.mounts["gallery"]), list[Any]()
     for paper, (title, source) in PAPERS.items():
         own = [finding for finding in found if finding.key.startswith(paper)]
         verdicts = [finding.verdict for finding in own]
@@ -167,7 +167,8 @@ def layout(context: Context) -> html.Div:
     return html.Div(
         [
             widgets.hint(
-                "Each verdict is computed from the bundled runs by the tests listed with it: reproduced if all pass, partly if some do."
+                "Each verdict is computed from the bundled runs by the tests listed with it: "
+                "reproduced if all pass, partly if some do."
             ),
             *parts,
         ],

@@ -65,7 +65,8 @@ def scene_of(context: Context) -> tuple[Tour, Scene]:
     tour = tour_named(context, context.view.tour or "")
     if context.view.scene >= len(tour.scenes):
         raise UserError(
-            f"The tour has {counted(len(tour.scenes), 'scene')}, so there is no scene {context.view.scene + 1}."
+            f"The tour has {counted(len(tour.scenes), 'scene')}, so there is no scene "
+            f"{context.view.scene + 1}."
         )
     return tour, tour.scenes[context.view.scene]
 
@@ -84,8 +85,7 @@ def caption(context: Context) -> Answer:
         "✕",
         {"present": None, "tour": None, "scene": None},
         quiet=True,
-        title="Leave presenter mode (Esc)",
-        **{"aria-label": "Leave presenter mode"},
+        label="Leave presenter mode (Esc)",
     )
     if not view.present:
         return Answer(children=[])

@@ -8,6 +8,7 @@ from dash import html
 from components import library, papers, present, share, uploads, widgets
 from components.context import Context
 from components.explore import page as explore
+from components.explore.evolve import live_keys
 from components.panel import Answer, region
 from components.studies import page as studies
 from engine.studies.folder import Study
@@ -34,6 +35,7 @@ def page(context: Context) -> Answer:
     context = replace(context, view=view.model_copy(update=patch))
     if name == "explore":
         content, identity = explore.layout(context)
+        patch |= live_keys(context.run) if context.model_name else {}
     else:
         content, identity = (
             (studies if name == "studies" else papers).layout(context),
@@ -108,8 +110,6 @@ def _header(context: Context) -> html.Header:
             widgets.button("Copy link", quiet=True, data={"copy": ""}),
             share.menu(context) if view.page == "explore" else None,
             widgets.button("Present", quiet=True, data={"open": "tours"}),
-            widgets.button(
-                "◐", quiet=True, data={"dim": ""}, title="Light or dark", **{"aria-label": "Light or dark"}
-            ),
+            widgets.button("◐", quiet=True, data={"dim": ""}, label="Light or dark"),
         ]
     )

@@ -48,7 +48,8 @@ def add_file(
 ) -> str:
     """Keep a file in the workspace, and return its key. One that cannot be read is not kept.
 
-    With a `choice` of objectives and those to maximise, or an empty one and evident objectives, it needs no preview.
+    A `choice` names the objectives and those to maximise. It spares the preview, as does an
+    empty one if the objectives are evident.
     """
     from engine.imports.objectives import front_of, suggest
 

@@ -27,9 +27,11 @@ def button(
     primary: bool = False,
     quiet: bool = False,
     look: str = "",
+    label: str = "",  # for a button that shows only a symbol
     data: Mapping[str, Any] | None = None,
     **attributes: Any,
 ) -> html.Button:
+    attributes |= {"aria-label": label, "title": label} if label else {}
     return html.Button(
         words,
         className=f"{'primary' * primary} {'quiet' * quiet} {look}".strip(),
@@ -108,7 +110,7 @@ def select(
 def slider(
     words: str, key: str, values: Iterable[float], fallback: float, look: str = "", **behaviour: Any
 ) -> html.Div:
-    """`behaviour` may hold an `action` to call, `playable`: milliseconds a step, or `labels` for the values."""
+    """`behaviour` may hold an `action` to call, `playable` (milliseconds a step), or values' `labels`."""
     spec = {
         "label": words,
         "key": key,
@@ -194,6 +196,7 @@ def cells(values: Iterable[Any]) -> list[html.Td]:
 def shown(value: Any) -> Any:
     """A number to four digits; anything else as it is."""
     if isinstance(value, float | np.floating):
+        value = float(value)
         return "–" if math.isnan(value) else f"{value:,.0f}" if 1e3 <= abs(value) < 1e9 else f"{value:.4g}"
     return f"{value:,}" if isinstance(value, int | np.integer) else "–" if value is None else value
 

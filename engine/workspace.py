@@ -43,7 +43,8 @@ class Workspace:
         path = self.mounts[head] / rest if head in self.mounts else self.root / key
         if not _KEY.fullmatch(key) or not path.is_dir():
             raise UserError(
-                f"There is nothing called {key!r:.80} here. It may have been deleted, or be on another computer."
+                f"There is nothing called {key!r:.80} here. "
+                "It may have been deleted, or be on another computer."
             )
         return path
 

@@ -1,5 +1,4 @@
 import ast
-import os
 import re
 import shutil
 import subprocess
@@ -51,7 +50,7 @@ def test_the_docs_third_model_is_one_folder(tmp_path):
     commands = [*re.findall(r"^    paretoscope (.*)", page, re.MULTILINE), "study beam --generations 3"]
     outputs = [
         subprocess.run(
-            [*app, *command.split()], cwd=tmp_path, env=os.environ, capture_output=True, text=True, check=True
+            [*app, *command.split()], cwd=tmp_path, capture_output=True, text=True, check=True
         ).stdout
         for command in commands
     ]

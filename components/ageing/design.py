@@ -33,11 +33,12 @@ def errors(context: Context) -> html.Dl:
 
     model, design = context.model, take(context.front.table, [context.row])
     sampled = design if "feasibility" in design else model.score(design, np.random.default_rng(0))
+    missing = steady_share(model.settings.damage, design["regeneration"][0])
     return widgets.facts(
         {
-            "Error: sampled, exact": f"{sampled['error'][0]:.4f}, {model.rescore(design)['error'][0]:.4f}",
+            "Sampled, exact ε": f"{sampled['error'][0]:.4f}, {model.rescore(design)['error'][0]:.4f}",
             "Feasibility": f"{sampled['feasibility'][0]:.0%}",
-            "Links missing when old": f"{steady_share(model.settings.damage, design['regeneration'][0]):.1%}",
+            "Links missing, long run": f"{missing:.1%}",
         }
     )
 

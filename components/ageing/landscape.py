@@ -209,7 +209,7 @@ def scenery(context: Context, columns: Sequence[str], ranges: Ranges) -> list[Tr
             column: np.array(ranges[column])[order]
             for column, order in zip(floor, ([0, 1, 1, 0, 0], [0, 0, 1, 1, 0]), strict=True)
         }
-        places = {key: corners[column] for key, column in zip("xyz", columns, strict=True)} | {
+        places: Trace = {key: corners[column] for key, column in zip("xyz", columns, strict=True)} | {
             "hoverinfo": "skip"
         }
         traces.append(
@@ -244,9 +244,7 @@ def scenery(context: Context, columns: Sequence[str], ranges: Ranges) -> list[Tr
     if "show_exact" in shown and set(columns) == {measure.name for measure in front.objectives}:
         settings = context.model.settings
         exact = _exact_front(
-            AgeingSettings(
-                task=settings.task, damage=settings.damage, lifespan=settings.lifespan, method="exact"
-            )
+            AgeingSettings.parse(settings.model_dump(include={"task", "damage", "lifespan"}))
         )
         if mesh := mesh_of(exact, thinned(exact.optimal, MOST_VERTICES), axes):
             traces.append(

@@ -40,7 +40,8 @@ def _of_task(context: Context) -> list[Outcome]:
     "pressure",
     WATCH,
     "Evolutionary pressure Ψ",
-    "Dominated designs for each non-dominated one, with replicates merged. Bands span the single replicates, which have fewer rivals.",
+    "Dominated designs for each non-dominated one, with replicates merged. "
+    "Bands span the single replicates, which have fewer rivals.",
     span=6,
     height=18,
 )

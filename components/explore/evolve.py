@@ -34,6 +34,12 @@ def section(context: Context) -> html.Section:
     )
 
 
+def live_keys(run: Run) -> dict[str, Any]:
+    """The keys of the view that change when the run does."""
+    manifest = run.status()
+    return {"version": run.version(), "state": manifest.state + " and empty" * (not manifest.generation)}
+
+
 @region("status", ["run", "changes"])
 def status(context: Context) -> Answer:
     """Tells the other panels, through the view, when the run has a new checkpoint."""
@@ -45,10 +51,9 @@ def status(context: Context) -> Answer:
         if manifest.state == "finished"
         else [heading, *gauge(manifest, manifest.generation, run.settings().generations, "Generation")]
     )
-    state = manifest.state if manifest.generation else f"{manifest.state} and empty"
     return Answer(
         children=children,
-        patch={"version": run.version(), "state": state},
+        patch=live_keys(run),
         again=POLL_MILLISECONDS
         if manifest.state in ACTIVE
         else None
@@ -104,7 +109,7 @@ def _form(context: Context) -> html.Div:
 
 def _steering(context: Context) -> list[Any]:
     settings = context.run.settings()
-    now, controls = settings.at(settings.generations), []
+    now, controls = settings.at(settings.generations), list[Any]()
     for name in settings.steerable:
         title, value = type(settings).model_fields[name].title or name, getattr(now, name)
         if name in settings.what_if:

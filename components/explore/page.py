@@ -60,7 +60,7 @@ def _focused(context: Context) -> Panel:
 def on_stage(context: Context) -> html.Section:
     panel = _focused(context)
     back = [] if panel is surface else [widgets.setter("Back to the front", {"focus": None}, quiet=True)]
-    return panel.card(context, tools=back, eager=True, **{"data-paces": ""})
+    return panel.card(context, tools=back, eager=True, **widgets.data_attributes(paces=""))
 
 
 @region("tab", ["tab", "focus", "state"])

@@ -39,7 +39,8 @@ def phases_of(context: Context) -> "Phases":
     "phases",
     WEIGHTED,
     "Phase diagram",
-    "Each place is a mix of the three sliders, coloured by the design that wins there. Lines are abrupt jumps. Drag in it.",
+    "Each place is a mix of the three sliders, coloured by the design that wins there. "
+    "Lines are abrupt jumps. Drag in it.",
     span=3,
     height=26,
 )
@@ -94,7 +95,10 @@ def triangle(context: Context) -> Answer:
     note = (
         "This shows weighted sums; the sliders are set to Chebyshev."
         if context.view.rule != "sum"
-        else f"A thin line is a jump of {JUMPS[0][0]:.0%} of an objective's range or more, a thick one of {JUMPS[1][0]:.0%}."
+        else (
+            f"A thin line is a jump of {JUMPS[0][0]:.0%} of an objective's range or more, a thick one of "
+            f"{JUMPS[1][0]:.0%}."
+        )
     )
     return Answer(figures.figure(palette, traces, {"triangle": True}, annotations=names, **layout), note=note)
 

@@ -83,7 +83,7 @@ def hypervolume(context: Context) -> Figure:
 def measures(context: Context) -> Figure:
     progress = context.stored().state["progress"]
     shown = [measure for name, measure in context.model.measures.items() if name in progress]
-    grid = figures.Grid(len(shown) or 1, gaps=(0.2, 0))
+    grid = figures.Grid(len(shown) or 1, context.columns_for("measures"), (0.2, 0.38))
     for measure in shown:
         grid.add(
             figures.label(measure),

@@ -52,9 +52,9 @@ def table(context: Context) -> list[Any]:
             **widgets.data_attributes(set={"selected": row}),
         )
 
-    turns = {"Previous": start - PAGE, "Next": start + PAGE} | {
-        "The chosen one": int(place) // PAGE * PAGE for place in np.flatnonzero(rows == chosen)
-    }
+    turns = {"Previous": start - PAGE, "Next": start + PAGE}
+    if chosen in rows:
+        turns["The chosen one"] = int(np.argmax(rows == chosen)) // PAGE * PAGE
     buttons = [
         widgets.setter(words, {"table_start": first}, disabled=not 0 <= first < len(rows))
         for words, first in turns.items()

@@ -106,7 +106,8 @@ def add_overlay(context: Context, values: Values) -> Reply:
     "surface",
     [*FRONT, *AXIS_KEYS, "style", "colour", "show_*", "critical", "overlay", "pins"],
     "The Pareto front",
-    "No design on it can improve in one objective without losing in another. Drag to turn it; click a design to choose it.",
+    "No design on it can improve in one objective without losing in another. Drag to turn it; "
+    "click a design to choose it.",
     controls=_controls,
 )
 def surface(context: Context) -> Answer:
@@ -228,6 +229,8 @@ def _front_traces(context: Context, rows: np.ndarray, axes: list[Axis], plain: b
     low, high = axes_.axis_of(context, column, [*axes_.steady_fronts(context), front], padding=0).range
     colours = {
         "colorscale": palette.scale,
+        "reversescale": column
+        in {measure.name for measure in front.objectives if not measure.maximise},  # light is good
         "cmin": low,
         "cmax": high,
         "colorbar": figures.colour_bar(figures.label(front.measure(column)), len=0.5),
@@ -301,6 +304,8 @@ def _note(context: Context, on_axes: int) -> str:
         return "No design is left: every row failed or is filtered out."
     within = " within the filters" if view.ranges or view.lasso else ""
     parts = [f"{count:,} of {counted(int(front.eligible.sum()), 'design')}{within} are on the front."]
+    if view.frame is not None:  # a snapshot may hold the front alone
+        parts = [f"In generation {view.frame:,}, the front{within} has {counted(count, 'design')}."]
     if view.what_if and context.source.front is not context.stored(view.frame).front:
         parts.insert(0, "What if: scored again exactly, not evolved.")
     if on_axes < count:

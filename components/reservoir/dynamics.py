@@ -82,7 +82,8 @@ def trajectory(context: Context) -> Figure:
     "trajectories",
     [*DESIGN, "part", "own_scale"],
     "PCA trajectories",
-    "Activity in its three main components, coloured by stimulus. Separate loops mean that the circuit tells the stimuli apart.",
+    "Activity in its three main components, coloured by stimulus. "
+    "Separate loops mean that the circuit tells the stimuli apart.",
     controls=lambda context: [*_part_menu(context), widgets.switch("Each on its own scale", "own_scale")],
     span=6,
     height=21,
@@ -135,30 +136,6 @@ def time_player(context: Context) -> Any:
     )
 
 
-@panel(
-    "in-time",
-    [*DESIGN, "part"],
-    "In time",
-    "The chosen circuit's state, as the stimuli, in the small picture, come and go.",
-    controls=lambda _: [
-        time_player.slot(className="row grow"),
-        stimulus.slot(className="holder inset", title="The stimulus"),
-    ],
-    span=4,
-    height=21,
-)
-def in_time(context: Context) -> Figure:
-    own = chosen(context).responses.trajectory(_part(context))
-    path = [dict(zip("xyz", point, strict=True)) for point in own.points[_frames(context)].round(4).tolist()]
-    return figures.figure(
-        context.palette,
-        _loops(context.palette, own),
-        {"path": path},
-        scene=_scene(own.points),
-        margin=dict.fromkeys("lrtb", 0),
-    )
-
-
 @panel("stimulus", DESIGN)
 def stimulus(context: Context) -> Figure:
     side = context.model.settings.side
@@ -187,6 +164,30 @@ def stimulus(context: Context) -> Figure:
         meta,
         xaxis=frame,
         yaxis=frame | {"scaleanchor": "x", "autorange": "reversed"},
+    )
+
+
+@panel(
+    "in-time",
+    [*DESIGN, "part"],
+    "In time",
+    "The chosen circuit's state, as the stimuli, in the small picture, come and go.",
+    controls=lambda _: [
+        time_player.slot(className="row grow"),
+        stimulus.slot(className="holder inset", title="The stimulus"),
+    ],
+    span=4,
+    height=21,
+)
+def in_time(context: Context) -> Figure:
+    own = chosen(context).responses.trajectory(_part(context))
+    path = [dict(zip("xyz", point, strict=True)) for point in own.points[_frames(context)].round(4).tolist()]
+    return figures.figure(
+        context.palette,
+        _loops(context.palette, own),
+        {"path": path},
+        scene=_scene(own.points),
+        margin=dict.fromkeys("lrtb", 0),
     )
 
 
@@ -236,7 +237,11 @@ def tuning(context: Context) -> Figure:
     height=17,
 )
 def geometry(context: Context) -> Figure:
-    specimens, palette, grid = cast(context), context.palette, figures.Grid(4, gaps=(0.16, 0))
+    specimens, palette, grid = (
+        cast(context),
+        context.palette,
+        figures.Grid(4, context.columns_for("geometry"), (0.16, 0.3)),
+    )
     colours = {
         "Chosen": palette.accent,
         "Top": palette.series[1],

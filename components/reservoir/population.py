@@ -9,7 +9,7 @@ from components.context import Context
 from components.explore.axes import drawn_note, thinned
 from components.figures import Figure
 from components.panel import Answer, panel
-from engine.table import length
+from engine.table import Rows, Table, length
 
 MOST_DOTS = 900
 GREYS = [[0, "#000000"], [1, "#ffffff"]]
@@ -27,7 +27,7 @@ def all_circuits(context: Context) -> Answer:
     state, palette, measures = context.stored().state, context.palette, context.model.measures
     history = state["history"]
     some = thinned(np.arange(length(history)), MOST_DOTS)
-    groups = {
+    groups: dict[str, tuple[Table, Rows, str]] = {
         "All": (history, some, palette.faint),
         "First generation": (
             history,

@@ -49,8 +49,10 @@ def matrices(
         }
         solid = {"line": {"color": palette.soft, "width": 1}}
         lines = [
-            figures.rule(palette, **{side: layer * index - 0.5}) | solid for index in (1, 2) for side in "xy"
-        ]  # type: ignore[arg-type]
+            figures.rule(palette, *place) | solid
+            for edge in (layer - 0.5, 2 * layer - 0.5)
+            for place in ((edge, None), (None, edge))
+        ]
         grid.add(
             title,
             [cells],
@@ -65,6 +67,8 @@ def matrices(
 def wiring(context: Context) -> Figure:
     figure = matrices(context.palette, {"": chosen(context).weights})
     figure["layout"]["margin"]["t"] = 2
+    for axis in ("xaxis", "yaxis"):
+        figure["layout"][axis]["ticktext"] = ["Input", "Hid.", "Feed."]
     return figure
 
 
@@ -85,13 +89,17 @@ def audit(context: Context) -> html.Dl:
     "wirings",
     DESIGN,
     "Wiring matrices",
-    "Top and bottom are the highest and lowest in te of all circuits tried; the random one is from the first generation.",
+    "Top and bottom are the highest and lowest in te of all circuits tried; "
+    "the random one is from the first generation.",
     span=6,
     height=19,
 )
 def wirings(context: Context) -> Figure:
     return matrices(
-        context.palette, {name: specimen.weights for name, specimen in cast(context).items()}, scale="Weight"
+        context.palette,
+        {name: specimen.weights for name, specimen in cast(context).items()},
+        scale="Weight",
+        columns=context.columns_for("wirings"),
     )
 
 
@@ -105,7 +113,10 @@ def wirings(context: Context) -> Figure:
 )
 def information(context: Context) -> Figure:
     audits = {name: specimen.audit for name, specimen in cast(context).items()}
-    grid, most = figures.Grid(len(audits), gaps=(0.14, 0)), max(pairs.max() for pairs, _ in audits.values())
+    grid, most = (
+        figures.Grid(len(audits), context.columns_for("information"), (0.14, 0.3)),
+        max(pairs.max() for pairs, _ in audits.values()),
+    )
     ticks = {
         "showticklabels": False,
         "showgrid": False,
@@ -145,7 +156,7 @@ def strengths(context: Context) -> Figure:
     from engine.reservoir.wiring import strengths
 
     specimens, palette = cast(context), context.palette
-    grid = figures.Grid(len(specimens), gaps=(0.14, 0))
+    grid = figures.Grid(len(specimens), context.columns_for("strengths"), (0.14, 0.3))
     for name, specimen in specimens.items():
         groups, traces = strengths(specimen.weights, context.model.settings.side), []
         for sign, kind, colour in (
@@ -179,7 +190,8 @@ def strengths(context: Context) -> Figure:
     "graph-measures",
     DESIGN,
     "Measures",
-    "Evolution can exploit one fixed signal, so te is also measured on a fresh one, and with the input shifted.",
+    "Evolution can exploit one fixed signal, so te is also measured on a fresh one, and with the "
+    "input shifted.",
     span=6,
 )
 def graph_measures(context: Context) -> Any:
@@ -274,6 +286,20 @@ def space(context: Context) -> Answer:
     for index, (name, colour) in enumerate(
         zip(LAYERS, (palette.series[1], palette.series[2], palette.soft), strict=True)
     ):
+        low, high = -0.3, places.max() + 0.3
+        sheet = {"x": [index] * 4, "y": [low, high, high, low], "z": [low, low, high, high]}
+        traces.append(
+            {
+                "type": "mesh3d",
+                "i": [0, 0],
+                "j": [1, 2],
+                "k": [2, 3],
+                "color": colour,
+                "opacity": 0.14,
+                "hoverinfo": "skip",
+            }
+            | sheet
+        )
         members = dict(zip("xyz", places[places[:, 0] == index].T.tolist(), strict=True))
         traces.append(
             {
@@ -285,10 +311,13 @@ def space(context: Context) -> Answer:
             }
             | members
         )
-    scene = {f"{key}axis": {"visible": False} for key in "xyz"} | {
+    scene = {
+        f"{key}axis": {"visible": False, "range": [-0.4, end + 0.4]}
+        for key, end in zip("xyz", places.max(axis=0).tolist(), strict=True)
+    } | {
         "aspectmode": "manual",
         "aspectratio": {"x": 1.6, "y": 1, "z": 1},
-        "camera": {"eye": {"x": -1.35, "y": -1.6, "z": 0.6}, "center": {"x": 0, "y": 0, "z": -0.08}},
+        "camera": {"eye": {"x": -1.3, "y": -2.0, "z": 0.7}, "center": {"x": 0, "y": 0, "z": -0.08}},
     }
     note = (
         f"The strongest {len(order)} of {len(senders):,} links between units."

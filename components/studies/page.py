@@ -164,7 +164,10 @@ def estimate(context: Context, values: Values) -> Reply:
     members = members_of(manifest)
     runs = sum(len(member.settings.parts()) for member in members)
     workers = min(runs, core_count())
-    words = f"{counted(runs, 'run')}: about {duration(estimate(manifest) / workers)} on {counted(workers, 'core')}."
+    words = (
+        f"{counted(runs, 'run')}: "
+        f"about {duration(estimate(manifest) / workers)} on {counted(workers, 'core')}."
+    )
     remarks = dict.fromkeys(remark for member in members for remark in member.settings.remarks())
     return Reply(patch={"draft": {"words": " ".join([words, *remarks]), "values": values}})
 

@@ -26,7 +26,7 @@ class AgeingSettings(Settings):
         "lifespan": [50, 300, 800, 1500],
     }
     presets: ClassVar = {
-        "Quick": {"generations": 2000, "replicates": 2},
+        "Quick": {"generations": 1400, "replicates": 2},
         "One full-size run": {},
         "Exact front": {"method": "exact"},
         "Figures 2 and 3: mux": _FULL,

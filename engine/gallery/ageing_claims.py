@@ -50,14 +50,15 @@ def _trade_off(fronts: list[Front]) -> Finding:
     for front in fronts:
         designs = _acceptable(front, np.arange(len(front)))
         correlations.append(spearmanr(*_acceptable(front, front.optimal).T).statistic)
-        quarters = np.histogram2d(*designs.T, bins=2)[0] / len(designs)
+        quarters = np.histogramdd(designs, bins=2)[0] / len(designs)
         shares.append(quarters[0, 1])
         commonest.append(quarters[0, 1] == quarters.max())
     return finding(
         "ageing-3",
         "Connections and regeneration trade off, and small, fast-regenerating designs are commonest.",
         "Maps only, for mux and majority",
-        f"Rank correlation of C and ρ: {listed(correlations)}. Share that is small and fast: {listed(shares, '.0%')}",
+        f"Rank correlation of C and ρ: {listed(correlations)}. Share that is small and fast: "
+        f"{listed(shares, '.0%')}",
         {
             "On both acceptable fronts the rank correlation is below −0.3": max(correlations) < -0.3,
             "In both maps, halved along each axis, the quarter with few links and high ρ is the fullest": all(
@@ -70,20 +71,25 @@ def _trade_off(fronts: list[Front]) -> Finding:
 def _pressure(study: Study) -> Finding:
     manifest = study.manifest()
     damages, lifespans = manifest.axes["damage"], manifest.axes["lifespan"]
-    psi = np.reshape([outcome.summary["psi"] for outcome in study.outcomes()], (len(damages), len(lifespans)))  # type: ignore[arg-type]
+    psi = np.reshape(
+        [outcome.summary["psi"] or 0.0 for outcome in study.outcomes()], (len(damages), len(lifespans))
+    )
     with_damage, with_lifespan = ((np.diff(psi, axis=axis) < 0).mean() for axis in (0, 1))
     correlation = spearmanr(np.outer(damages, lifespans).ravel(), psi.ravel()).statistic
     return finding(
         "ageing-4",
         "Ψ falls as lifespan, damage or their product grows.",
         "Falling curves",
-        f"Ψ falls in {with_lifespan:.0%} of the steps in τ and {with_damage:.0%} of those in δ; rank correlation with δ·τ {correlation:.2f}",
+        f"Ψ falls in {with_lifespan:.0%} of the steps in τ and {with_damage:.0%} of those in δ; "
+        f"rank correlation with δ·τ {correlation:.2f}",
         {
             "It falls in 80% of the steps in τ": with_lifespan >= 0.8,
             "It falls in 80% of the steps in δ": with_damage >= 0.8,
             "Its rank correlation with δ·τ is below −0.8": correlation < -0.8,
         },
-        f"Reduced scale: mux only, {len(damages)} of the 9 damage rates, and {manifest.settings['replicates']} replicates of {manifest.settings['generations']} generations in place of 10 of 4,000.",
+        f"Reduced scale: mux only, {len(damages)} of the 9 damage rates, and "
+        f"{manifest.settings['replicates']} replicates of {manifest.settings['generations']} "
+        "generations in place of 10 of 4,000.",
     )
 
 

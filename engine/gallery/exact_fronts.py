@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.ageing.model import AgeingModel
 from engine.ageing.settings import AgeingSettings
+from engine.catalogue import model_for
 from engine.pareto.front import Front
 from engine.search.crew import ALONE
 from engine.search.replicates import advance
@@ -19,8 +20,8 @@ def exact_front(settings: AgeingSettings) -> Front:
     kin = [
         member
         for member in members_of(study.manifest())
-        if model.kinship() == AgeingModel(member.settings, {}).kinship()
-    ]  # type: ignore[arg-type]
+        if model.kinship() == model_for(member.settings).kinship()
+    ]
     if kin:
         wanted = np.log([max(settings.damage, 1e-4), settings.lifespan])
         nearest = min(

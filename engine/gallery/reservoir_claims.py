@@ -12,7 +12,10 @@ from engine.reservoir.specimen import Specimen
 from engine.studies.folder import Study
 from engine.table import State, Table
 
-CALIBRATED = "Our reading of the paper was chosen to come near {}, so agreement there is a calibration, not a confirmation."
+CALIBRATED = (
+    "Our reading of the paper was chosen to come near {}, so agreement there is a calibration, not a "
+    "confirmation."
+)
 ONE_RUN = "Single circuits from one run, as in the paper."
 
 
@@ -38,7 +41,8 @@ def _evolution(progress: Table) -> Finding:
         "reservoir-2a",
         "Transfer entropy doubles while wiring cost falls, and density stays as it was.",
         "te about 1 to 2; cost about 250 to 100; density near 0.2",
-        f"te {te[0]:.2f} to {te[1]:.2f}; cost {cost[0]:.0f} to {cost[1]:.0f}; density {density[0]:.2f} to {density[1]:.2f}",
+        f"te {te[0]:.2f} to {te[1]:.2f}; cost {cost[0]:.0f} to {cost[1]:.0f}; "
+        f"density {density[0]:.2f} to {density[1]:.2f}",
         {
             "Mean te at least doubles": te[1] >= 2 * te[0],
             "Mean cost starts and ends within 25% of the paper's": (
@@ -70,9 +74,11 @@ def _extremes(state: State, bench: Bench) -> Finding:
     small_world = [_small_worldness(group["genome"], bench) for group in groups]
     return finding(
         "reservoir-2b",
-        "The 100 highest in te are slightly cheaper and more modular than average, and share wiring that the 100 lowest lack. Neither group is small-world.",
+        "The 100 highest in te are slightly cheaper and more modular than average, and share wiring "
+        "that the 100 lowest lack. Neither group is small-world.",
         "Clustering about 0.2 and path length about 2 in both groups",
-        f"Highest and all: cost {listed(cost, '.0f')}; modularity {listed(modularity)}. Highest and lowest: shared entries {listed(shared, '.1%')}; small-worldness {listed(small_world)}",
+        f"Highest and all: cost {listed(cost, '.0f')}; modularity {listed(modularity)}. Highest and "
+        f"lowest: shared entries {listed(shared, '.1%')}; small-worldness {listed(small_world)}",
         {
             "The highest cost less than the mean": cost[0] < cost[1],
             "They are more modular than the mean": modularity[0] > modularity[1],
@@ -92,9 +98,12 @@ def _conditions(progress: dict[str, Table]) -> Finding:
     without = [rise(objectives, "te") for objectives in progress if "te" not in objectives.split(",")]
     return finding(
         "reservoir-3a",
-        "With te as the only objective, cost stays higher and modularity does not rise. Without te as an objective, te barely rises.",
+        "With te as the only objective, cost stays higher and modularity does not rise. "
+        "Without te as an objective, te barely rises.",
         "Curves only",
-        f"te alone and with cost: final cost {listed(costs, '.0f')}; modularity {listed(modularity, '+.3f')}. te moves by {listed(without, '+.2f')} without it, {rise('te,cost', 'te'):+.2f} with it",
+        f"te alone and with cost: final cost {listed(costs, '.0f')}; modularity "
+        f"{listed(modularity, '+.3f')}. "
+        f"te moves by {listed(without, '+.2f')} without it, {rise('te,cost', 'te'):+.2f} with it",
         {
             "Cost ends higher with te alone": costs[0] > costs[1],
             "Modularity then rises by under 0.02": modularity[0] < 0.02,
@@ -110,9 +119,11 @@ def _pairs(*specimens: Specimen) -> Finding:
     unevenness = [matrix.std() / matrix.mean() for matrix in pairs]
     return finding(
         "reservoir-4b",
-        "Pairwise te is high and even in the top circuit, lower and uneven in a random one, and near 0 in the bottom one.",
+        "Pairwise te is high and even in the top circuit, lower and uneven in a random one, and near "
+        "0 in the bottom one.",
         "Top near 0.175; random at most about 0.1; bottom near 0",
-        f"Top, random, bottom: mean {listed((matrix.mean() for matrix in pairs), '.3f')}; deviation over mean {listed(unevenness)}",
+        f"Top, random, bottom: mean {listed((matrix.mean() for matrix in pairs), '.3f')}; "
+        f"deviation over mean {listed(unevenness)}",
         {
             "The top circuit's mean is within 25% of 0.175": abs(top.mean() / 0.175 - 1) <= 0.25,
             "It is more even than the random one, whose pairs stay under 0.125": unevenness[0] < unevenness[1]
@@ -132,14 +143,15 @@ def _strengths(*specimens: Specimen) -> Finding:
     backward, forward = (np.abs(groups[0][name]).mean() for name in ("Backward", "Forward"))
     return finding(
         "reservoir-4c",
-        "The top circuit's strengths are lopsided where the bottom one's are symmetric, and its backward links outweigh its forward ones.",
+        "The top circuit's strengths are lopsided where the bottom one's are symmetric, and its "
+        "backward links outweigh its forward ones.",
         "Distributions only",
-        f"Imbalance of excitation and inhibition: top {lopsided[0]:.2f}, bottom {lopsided[1]:.2f}. Mean strength: backward {backward:.3f}, forward {forward:.3f}",
+        f"Imbalance of excitation and inhibition: top {lopsided[0]:.2f}, bottom {lopsided[1]:.2f}. "
+        f"Mean strength: backward {backward:.3f}, forward {forward:.3f}",
         {
-            "|Σ w| / Σ |w|, averaged over the five groups of links, is at least 1.5 times the bottom's": lopsided[
-                0
-            ]
-            >= 1.5 * lopsided[1],
+            (
+                "|Σ w| / Σ |w|, averaged over the five groups of links, is at least 1.5 times the bottom's"
+            ): lopsided[0] >= 1.5 * lopsided[1],
             "Backward links are stronger on average": backward > forward,
         },
         ONE_RUN,
@@ -168,13 +180,16 @@ def _geometry(*specimens: Specimen) -> Finding:
     top, bottom = (specimen.responses.trajectory("feeding") for specimen in specimens)
     return finding(
         "reservoir-5c",
-        "The top circuit's trajectories fill more space than the bottom one's, with a lower dimension and a lower separation.",
+        "The top circuit's trajectories fill more space than the bottom one's, with a lower "
+        "dimension and a lower separation.",
         "Six times the volume; dimension 0.31 against 0.37; separation 0.83 against 0.98",
-        f"{top.volume / bottom.volume:,.1f} times the volume; dimension {top.dimension:.2f} against {bottom.dimension:.2f}; separation {top.separation:.2f} against {bottom.separation:.2f}",
+        f"{top.volume / bottom.volume:,.1f} times the volume; dimension {top.dimension:.2f} against "
+        f"{bottom.dimension:.2f}; separation {top.separation:.2f} against {bottom.separation:.2f}",
         {
             "At least three times the volume": top.volume >= 3 * bottom.volume,
             "A lower dimension": top.dimension < bottom.dimension,
             "A lower separation": top.separation < bottom.separation,
         },
-        f"{ONE_RUN} Measured in the feeding units. The paper gives no box sizes, so only the order of the dimensions compares.",
+        f"{ONE_RUN} Measured in the feeding units. "
+        "The paper gives no box sizes, so only the order of the dimensions compares.",
     )

@@ -21,9 +21,11 @@ def read_columns(text: str, layout: Layout) -> list[np.ndarray]:
     frame = _read(body, layout, decimal=layout.decimal, na_values=["", *NOT_A_NUMBER])
     if not isinstance(frame.index, pd.RangeIndex) or frame.pop(layout.width).notna().any():
         raise _uneven(body, layout)
-    if layout.separator == SPACES and frame[layout.width - 1].isna().any():
-        if (_read(body, layout, dtype=object, na_filter=False)[layout.width - 1] == "").any():
-            raise _uneven(body, layout)  # with no separator to mark the gap, cells would shift
+    # Spaces cannot mark a gap, so the cells of a short row would shift.
+    last = layout.width - 1
+    may_be_short = layout.separator == SPACES and frame[last].isna().any()
+    if may_be_short and (_read(body, layout, dtype=object, na_filter=False)[last] == "").any():
+        raise _uneven(body, layout)
     doubtful = [index for index in frame if not _has_fractions(frame[index])]
     texts = _read(body, layout, dtype=object, na_filter=False) if doubtful else {}
     return [
@@ -73,6 +75,7 @@ def _uneven(body: bytes, layout: Layout) -> UserError:
         row = split(line, layout.separator)
         if any(row[layout.width :]) or (layout.separator == SPACES and 0 < len(row) < layout.width):
             return UserError(
-                f"Line {number:,} has {len(row)} cells, but the table has {layout.width} columns: {line!r:.80}"
+                f"Line {number:,} has {len(row)} cells, but the table has {layout.width} columns: "
+                f"{line!r:.80}"
             )
     return UserError(f"The rows do not all have {layout.width} cells, or a quotation mark is never closed.")

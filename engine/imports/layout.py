@@ -65,6 +65,7 @@ def find_layout(text: str, decimal: Decimal | None = None) -> Layout:
     first = next((number for number, row in rows.items() if _is_data(row, numeric)), max(rows))
     above = [number for number in rows if number < first]
     headers = [number for number in above if _is_header(rows[number], numeric)]
+    names: list[str] | None
     if headers:
         names, start, titles = rows[headers[-1]], headers[-1] + 1, above.index(headers[-1])
         if len(headers) > 1 and all(map(_UNIT.fullmatch, names)):  # a row of units under the names
@@ -149,6 +150,7 @@ def _decimal(cells: list[str], separator: str) -> Decimal:
     marks = ",." if separator == ";" else ","
     if doubtful := next((cell for cell in cells if is_number(cell) and set(cell) & set(marks)), None):
         raise AmbiguousDecimal(
-            f"{doubtful!r} could have a decimal mark or a thousands separator. Say which mark is the decimal one (--decimal)."
+            f"{doubtful!r} could have a decimal mark or a thousands separator. "
+            "Say which mark is the decimal one (--decimal)."
         )
     return "."

@@ -54,9 +54,9 @@ def suggest(sheet: Sheet) -> Suggestion:
         return Suggestion(values, "Optuna does not store which objectives are maximised")
     if named := [name for name in numeric if _NAMED.fullmatch(name)]:
         return Suggestion(named)
-    if declared := re.search(r"(?:NumberOf)?Objectives *= *(\d+)", sheet.comments):  # MOEA Framework
-        if int(declared[1]) == len(numeric):
-            return Suggestion(numeric)
+    declared = re.search(r"Objectives *= *(\d+)", sheet.comments)  # by MOEA Framework
+    if declared and int(declared[1]) == len(numeric):
+        return Suggestion(numeric)
     plain = [name for name in numeric if not _is_counter(sheet.table[name])]
     most = (
         3 if sheet.has_header or sheet.name.lower().endswith(".set") else MOST_OBJECTIVES
@@ -74,7 +74,8 @@ def front_of(sheet: Sheet, objectives: Sequence[str] = (), maximize: Sequence[st
         suggestion = suggest(sheet)
         if suggestion.doubt and not (maximised and _optuna_state(sheet) and suggestion.objectives):
             raise UserError(
-                f"{suggestion.doubt}. Name them with --objectives, and any to maximise with --maximize. {_listing(sheet)}"
+                f"{suggestion.doubt}. "
+                f"Name them with --objectives, and any to maximise with --maximize. {_listing(sheet)}"
             )
         names = suggestion.objectives
     if stray := [name for name in maximised if name not in names]:
@@ -110,7 +111,8 @@ def remarks(sheet: Sheet, front: Front) -> list[str]:
         notes.append("MOEA Framework stores maximised objectives negated, so they are to be minimised here.")
     if failed := len(front) - int(front.eligible.sum()):
         notes.append(
-            f"{failed:,} of {len(front):,} rows failed or lack a finite objective, and are kept off the front."
+            f"{failed:,} of {len(front):,} rows failed or lack a finite objective, and are kept off "
+            "the front."
         )
     return notes
 

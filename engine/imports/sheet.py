@@ -138,7 +138,8 @@ def _read_text(text: str, name: str, decimal: cells.Decimal | None) -> Sheet:
 def _require_shape(rows: int, columns: int) -> None:
     if rows > MOST_ROWS or columns > MOST_COLUMNS or rows * columns > MOST_CELLS:
         raise UserError(
-            f"The table has {rows:,} rows and {columns:,} columns; the most are {MOST_ROWS:,} rows, {MOST_COLUMNS:,} columns and {MOST_CELLS:,} cells."
+            f"The table has {rows:,} rows and {columns:,} columns; "
+            f"the most are {MOST_ROWS:,} rows, {MOST_COLUMNS:,} columns and {MOST_CELLS:,} cells."
         )
 
 

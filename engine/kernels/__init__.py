@@ -17,7 +17,7 @@ def _cache_folder() -> str:
     """
     sources = (file.read_bytes() for file in sorted(Path(__file__).parents[1].glob("*/*.py")))
     digest = hashlib.sha256(b"".join(text for text in sources if b"kernels" in text))
-    root = numba.config.CACHE_DIR or user_cache_path("paretoscope")  # type: ignore[attr-defined]
+    root = numba.config.CACHE_DIR or user_cache_path("paretoscope")
     return str(Path(root, f"kernels-{digest.hexdigest()[:12]}"))
 
 
@@ -26,12 +26,11 @@ CACHE_FOLDER = _cache_folder()
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a serial function that releases the GIL, and cache it on disk."""
-    config: Any = numba.config
-    outer, config.CACHE_DIR = config.CACHE_DIR, CACHE_FOLDER
+    outer, numba.config.CACHE_DIR = numba.config.CACHE_DIR, CACHE_FOLDER
     try:
         return numba.njit(function, nogil=True, cache=True, error_model="numpy")
     finally:
-        config.CACHE_DIR = outer
+        numba.config.CACHE_DIR = outer
 
 
 def inline(function: Callable[..., Any]) -> Any:

@@ -104,11 +104,11 @@ def _lanewise(integer: Callable[..., Any] | None, real: Callable[..., Any] | Non
     @intrinsic
     def operation(typing: Any, left: Any, right: Any) -> Any:
         vector = left if isinstance(left, _Vector) else right
-        emit = integer if vector.dtype == types.uint64 else real
+        emit: Any = integer if vector.dtype == types.uint64 else real
 
         def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             pairs = zip(args, signature.args, strict=True)
-            return emit(builder, *(_as_vector(context, builder, *pair, vector) for pair in pairs))  # type: ignore[misc]
+            return emit(builder, *(_as_vector(context, builder, *pair, vector) for pair in pairs))
 
         return (vector(left, right), build) if emit else None
 
@@ -121,9 +121,12 @@ def _overload(symbols: list[Any], integer: str | None, real: str | None) -> None
         (lambda builder, *pair: getattr(builder, real)(*pair, flags=["contract"])) if real else None,
     )
 
-    def choose(left, right):  # type: ignore[no-untyped-def]  # numba wants the lambda's signature
+    def apply(left: Any, right: Any) -> Any:
+        return operation(left, right)
+
+    def choose(left: Any, right: Any) -> Any:
         if isinstance(left, _Vector) or isinstance(right, _Vector):
-            return lambda left, right: operation(left, right)
+            return apply
         return None
 
     for symbol in symbols:

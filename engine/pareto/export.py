@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
+import orjson
 
 from engine.pareto.front import Front
 
@@ -34,7 +35,14 @@ def _values(front: Front, rows: np.ndarray) -> Iterable[tuple[Any, ...]]:
 
 
 def front_csv(front: Front, rows: np.ndarray) -> str:
-    return csv_text(front.columns, _values(front, rows))
+    columns = [front.table[name][rows] for name in front.columns]
+    if not len(rows) or any(
+        column.dtype.kind not in "iuf" or not np.isfinite(column).all() for column in columns
+    ):
+        return csv_text(front.columns, _values(front, rows))
+    # Plain numbers need no quoting, and orjson writes them several times as fast.
+    lines = orjson.dumps(list(_values(front, rows)))[2:-2].replace(b"],[", b"\n")
+    return f"{csv_text(front.columns, [])}{lines.decode()}\n"
 
 
 def front_records(

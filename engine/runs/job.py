@@ -89,7 +89,8 @@ class Job(Generic[ManifestType]):
             values = json.loads(path.read_bytes())
             if values["format"] > FORMAT:
                 raise UserError(
-                    f"The {self.noun} {self.path.name} has format {values['format']}, from a newer Paretoscope; "
+                    f"The {self.noun} {self.path.name} has format {values['format']}, from a newer "
+                    "Paretoscope; "
                     f"this one reads format {FORMAT}. Upgrade to open it."
                 )
             try:

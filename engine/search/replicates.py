@@ -74,6 +74,8 @@ def _pool(tables: list[Table]) -> Table:
     pooled = {}
     for name, column in tables[0].items():
         values = np.array([table[name][:shared] for table in tables], dtype=float)
-        reduce = {"_min": np.minimum, "_max": np.maximum}.get(name[-4:])
-        pooled[name] = (reduce.reduce(values) if reduce else sum(values) / len(values)).astype(column.dtype)
+        # Means are added row by row, so that they do not depend on how many generations are pooled.
+        combine = {"_min": np.minimum, "_max": np.maximum}.get(name[-4:], np.add)
+        total = combine.accumulate(values)[-1]
+        pooled[name] = (total / len(values) if combine is np.add else total).astype(column.dtype)
     return pooled

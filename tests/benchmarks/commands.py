@@ -85,7 +85,8 @@ def full(folder):
         top = Specimen(run.model().bench, run.state()["highest"]["genome"][0]).audit[1]
         yield (
             f"a full-size reservoir run, seed {seed}",
-            f"{took}, {disk(run.path)}; te × {te:.2f}, cost × {cost:.2f}, fresh te {top['fresh_te'] / top['te']:.0%}",
+            f"{took}, {disk(run.path)}; "
+            f"te × {te:.2f}, cost × {cost:.2f}, fresh te {top['fresh_te'] / top['te']:.0%}",
         )
     yield (
         "the 72 exact fronts",

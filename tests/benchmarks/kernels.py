@@ -46,7 +46,7 @@ def ageing(folder):
     one, two = (
         seconds(lambda: evolved(folder, AgeingSettings(generations=400, replicates=4), workers))
         for workers in (1, 2)
-    )  # noqa: B023
+    )
     yield "two workers against one, 4 replicates", f"{one / two:.2f} ×"
     for changes in (
         {},
@@ -87,7 +87,7 @@ def reservoir(folder):
         model = catalogue.model_for(ReservoirSettings(**changes))
         bench, settings = model.bench, model.settings
         raw = model.sample(60, np.random.default_rng(0))["genome"].astype(float)
-        ours = median(lambda genome: bench.objectives(bench.grow(wiring.scaled(genome, 1.0))), raw)  # noqa: B023
+        ours = median(lambda genome: bench.objectives(bench.grow(wiring.scaled(genome, 1.0))), raw)
         circuit = bench.grow(wiring.scaled(raw[0], 1.0))
         pixels = np.concatenate([bench.pixels("training"), bench.pixels("validation")]).astype(float)
         peer = Reservoir(W=circuit.weights, Win=np.eye(settings.units, settings.layer), lr=settings.leak)
@@ -98,7 +98,7 @@ def reservoir(folder):
         )
         theirs = median(
             lambda _: (peer.run(pixels), [pyinform.transfer_entropy(*pair, k=1) for pair in pairs]), range(3)
-        )  # noqa: B023
+        )
         yield (
             f"a circuit, {changes or 'full size'}",
             f"{ms(ours)}, {theirs / ours:.0f} × reservoirpy and pyinform",

@@ -3,6 +3,7 @@
 import shutil
 import statistics
 import time
+from urllib.parse import urlsplit
 
 from playwright.sync_api import sync_playwright
 
@@ -15,7 +16,11 @@ from tests.browser.driver import FLAGS, find_browser, settle
 from tests.components.client import ask
 from tests.support import serving
 
-DRAWN = "document.querySelector('[data-panel=surface] .marker')"
+DRAWN = "document.querySelector('[data-panel=surface]:not([aria-busy]) .marker')"
+FIRST_GENERATION = (
+    "/of 960 designs/.test(document.querySelector('#surface-card .note')?.textContent) && "
+    "document.querySelector('[data-panel=surface] .plot')"
+)
 DRAG = """async () => {
     const input = document.querySelector("#weights input"), script = [], circuit = [];
     const drawn = () => document.querySelector(".design .plot")?.text;
@@ -24,13 +29,19 @@ DRAG = """async () => {
         input.value = share * input.max;
         input.dispatchEvent(new Event("input"));
         script.push(performance.now() - began);
-        while (before && row !== scope.view.row && drawn() === before && performance.now() - began < 3000) await new Promise((done) => setTimeout(done, 2));
+        while (before && row !== scope.view.row && drawn() === before && performance.now() - began < 3000)
+            await new Promise((done) => setTimeout(done, 2));
         await new Promise((done) => setTimeout(done));
         circuit.push(performance.now() - began);
         await new Promise((done) => setTimeout(done, 900));
     }
     return [script, circuit];
 }"""
+
+
+def answer(url, panel, **view):
+    if message := ask(url, panel, **view).get("message"):
+        raise RuntimeError(message)
 
 
 def server(folder):
@@ -43,7 +54,7 @@ def server(folder):
         time.sleep(6)  # for the libraries to load
 
         def timed(panel, cases, **view):
-            return ms(median(lambda case: ask(live.url, panel, **view, **case), cases))
+            return ms(median(lambda case: answer(live.url, panel, **view, **case), cases))
 
         ageing, reservoir = {"run": "gallery/ageing"}, {"run": "gallery/reservoir"}
         yield "what if, 4,800 designs: the first time", timed("front", [{"if_damage": 0.05}], **ageing)
@@ -93,16 +104,19 @@ def server(folder):
         )
         yield (
             "a study of 720 runs: all its panels",
-            ms(seconds(lambda: [ask(live.url, panel, page="studies", study="large") for panel in panels])),
+            ms(seconds(lambda: [answer(live.url, panel, page="studies", study="large") for panel in panels])),
         )
         yield "the Papers page", timed("page", [{}], page="papers")
 
 
 def page(folder):
     with sync_playwright() as playwright:
-        tab = playwright.chromium.launch(executable_path=find_browser(playwright), args=FLAGS).new_page(
-            viewport={"width": 1280, "height": 720}
-        )
+        tab = playwright.chromium.launch_persistent_context(
+            folder / "profile",
+            executable_path=find_browser(playwright),
+            args=FLAGS,
+            viewport={"width": 1280, "height": 720},
+        ).new_page()
 
         def until(condition):
             tab.wait_for_function(f"() => {condition}", polling=10)
@@ -111,16 +125,23 @@ def page(folder):
             script, circuit = tab.evaluate(DRAG)
             return f"{max(script):.1f} ms of script at most", f"{statistics.median(circuit):.0f} ms"
 
-        began = time.perf_counter()
-        with serving(folder / "space") as live:
+        port = "--port=0"
+        for visit in ("a browser's first visit", "its second", "its third"):
+            tab.goto("about:blank")
+            began = time.perf_counter()
+            with serving(folder / "space", port) as live:
+                tab.goto(live.url, wait_until="commit")
+                until(DRAWN)
+                yield f"from the command to the first screen: {visit}", f"{time.perf_counter() - began:.1f} s"
+                settle(tab)
+                port = f"--port={urlsplit(live.url).port}"
+        with serving(folder / "space", port) as live:
             tab.goto(live.url)
-            until(DRAWN)
-            yield "from the command to the first screen", f"{time.perf_counter() - began:.1f} s"
             tab.wait_for_timeout(8000)
             yield from zip(("a λ drag", "the circuit follows"), drag(), strict=True)
             began = time.perf_counter()
             tab.get_by_role("button", name="Evolve", exact=True).click()
-            until(f"!scope.view.run.startsWith('gallery') && scope.view.version && {DRAWN}")
+            until(f"!scope.view.run.startsWith('gallery') && scope.view.version && {FIRST_GENERATION}")
             yield "from Evolve to the first generation", f"{time.perf_counter() - began:.1f} s"
             yield "a λ drag while it evolves", drag()[0]
             until("scope.view.state === 'finished'")

@@ -6,7 +6,10 @@ from pathlib import Path
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 FLAGS = ["--enable-unsafe-swiftshader", "--disable-background-networking", "--disable-component-update"]
-IDLE = "() => document.querySelector('#page')?.children.length && !document.documentElement.classList.contains('busy')"
+IDLE = (
+    "() => document.querySelector('#page')?.children.length && "
+    "!document.documentElement.classList.contains('busy')"
+)
 
 
 def find_browser(playwright):

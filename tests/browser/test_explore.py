@@ -141,7 +141,8 @@ def test_watching_a_network_age_and_cutting_a_link(page):
     visit(page, "?focus=cuts")
     box = plot(page, "cuts").bounding_box()
     x, y = plot(page, "cuts").evaluate(
-        "p => { const t = p.data.at(-1), l = p._fullLayout; return [l.xaxis._offset + l.xaxis.d2p(t.x.at(-5)), l.yaxis._offset + l.yaxis.d2p(t.y.at(-5))]; }"
+        "p => { const t = p.data.at(-1), l = p._fullLayout; return [l.xaxis._offset + "
+        "l.xaxis.d2p(t.x.at(-5)), l.yaxis._offset + l.yaxis.d2p(t.y.at(-5))]; }"
     )
     page.mouse.click(box["x"] + x, box["y"] + y, delay=50)
     settle(page)

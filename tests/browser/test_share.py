@@ -112,7 +112,8 @@ def test_a_dropped_file_is_previewed_and_its_text_stays_text(page, tmp_path):
     )
     visit(page)
     files = page.evaluate_handle(
-        "bytes => { const t = new DataTransfer(); t.items.add(new File([new Uint8Array(bytes)], 'mine.csv')); return t; }",
+        "bytes => { const t = new DataTransfer(); "
+        "t.items.add(new File([new Uint8Array(bytes)], 'mine.csv')); return t; }",
         list((tmp_path / "mine.csv").read_bytes()),
     )
     page.dispatch_event("body", "drop", {"dataTransfer": files})

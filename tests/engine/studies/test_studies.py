@@ -4,6 +4,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, nullcontext
 
+import psutil
 import pytest
 from distributed import Client
 
@@ -14,8 +15,6 @@ from engine.studies import conductor
 from engine.studies.conductor import conduct, estimate
 from engine.studies.folder import Study, members_of, plan
 from tests.support import APP, ROOT, assert_same_state, is_gone, rows_of, wait_for
-
-import psutil
 
 SIZES = {"population": 60, "generations": 250, "replicates": 3}
 AXES = {"damage": [0.04, 0.3], "lifespan": [50, 300]}
