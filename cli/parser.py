@@ -122,10 +122,12 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def given_settings(arguments: argparse.Namespace, settings: type[Settings]) -> dict[str, Any]:
-    """The settings that were named on the command line, as typed."""
-    return {
+    """The settings that were named on the command line, as typed; folders as absolute paths."""
+    given = {
         name: value for name in settings.visible() if (value := getattr(arguments, name, None)) is not None
     }
+    folders = given.keys() & settings.folder_settings()
+    return given | {name: str(Path(given[name]).expanduser().absolute()) for name in folders}
 
 
 def _add_settings(

@@ -5,7 +5,7 @@ import socket
 from contextlib import suppress
 from urllib.parse import urlsplit
 
-from flask import Flask, Response, request
+from flask import Flask, Response, current_app, request
 
 READ_ONLY = "This dashboard is read-only from other computers."
 MOST_REQUEST_BYTES = 2**20  # but for uploads
@@ -19,13 +19,13 @@ def is_local() -> bool:
     """A request that a proxy passed on is not local, though the proxy is."""
     forwarded = any(name in request.headers for name in ("Forwarded", "X-Forwarded-For"))
     address = ipaddress.ip_address((request.remote_addr or "0.0.0.0").removeprefix("::ffff:"))
-    return address.is_loopback and not forwarded
+    return (address.is_loopback or str(address) == current_app.config["OWN_HOST"]) and not forwarded
 
 
 def protect(server: Flask, host: str) -> None:
     machine = socket.gethostname().lower()
     names = {"localhost", host.lower(), machine, f"{machine}.local"}
-    server.config["MAX_CONTENT_LENGTH"] = MOST_REQUEST_BYTES
+    server.config.update(MAX_CONTENT_LENGTH=MOST_REQUEST_BYTES, OWN_HOST=host)
 
     @server.before_request
     def check() -> Response | None:

@@ -79,6 +79,11 @@ class Settings(Strict):
         rest = [name for name, field in cls.model_fields.items() if field.title]
         return list(dict.fromkeys([*cls.basic, *rest]))
 
+    @classmethod
+    def study_defaults(cls, values: dict[str, Any]) -> dict[str, Any]:
+        """The defaults that differ in a study with these settings."""
+        return {}
+
     def replace(self, **values: Any) -> Self:
         return self.parse(self.model_dump() | values)
 

@@ -175,7 +175,8 @@ def optima_trace(
     height=18,
 )
 def optima(context: Context) -> Figure:
-    context.row  # noqa: B018  # it says so if there is nothing to pick from
+    if len(context.front.optimal) == 0:
+        raise UserError("Every design is filtered out.")
     weights, palette = context.weights, context.palette
     first = np.linspace(0, max(context.weight_limits[0], weights[0]), 251)
     trace = optima_trace(

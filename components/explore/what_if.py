@@ -10,6 +10,7 @@ from components.context import Context
 from components.explore.evolve import start
 from components.panel import region
 from components.view import WHAT_IF
+from engine.errors import UserError
 from engine.runs.job import ACTIVE
 from engine.table import take
 
@@ -58,7 +59,8 @@ def evolve_onward(context: Context, values: Values) -> Reply:
             if isinstance(size, int)
         }
     )
-    context.row  # noqa: B018  # it says so if there is no design to start from
+    if len(front.optimal) == 0:
+        raise UserError("There is no design to start from: every one is filtered out.")
     return start(
         context, settings, model.inputs | {"seeds": model.seeds_from(take(front.table, front.optimal))}
     )

@@ -8,7 +8,8 @@ from engine.settings import Settings, setting
 
 TASKS = {"mux": "00011011", "maj": "00010111"}
 ACCEPTABLE_ERROR = 0.2  # the paper's ε_c
-EXACT_GENERATIONS = 120
+EXACT_GENERATIONS = 360
+EXACT_STUDY_GENERATIONS = 120  # conditions that share their wirings need fewer
 MOST_NETWORKS = 100_000
 
 _FULL = {"method": "paper", "population": 480, "generations": 4000, "replicates": 10}
@@ -52,7 +53,8 @@ class AgeingSettings(Settings):
     generations: int = setting(
         4000,
         "Generations",
-        f"The first is the random start. For exact the default is {EXACT_GENERATIONS}.",
+        "The first is the random start. "
+        f"For exact the default is {EXACT_GENERATIONS}, or {EXACT_STUDY_GENERATIONS} in a study.",
         ge=1,
         le=200_000,
     )
@@ -84,6 +86,10 @@ class AgeingSettings(Settings):
         if self.lifetimes * self.lifespan > 10**8:
             raise ValueError("Lifetimes × lifespan may be at most 100,000,000 steps.")
         return self
+
+    @classmethod
+    def study_defaults(cls, values: dict[str, Any]) -> dict[str, Any]:
+        return {"generations": EXACT_STUDY_GENERATIONS} if values.get("method") == "exact" else {}
 
     @property
     def truth_table(self) -> str:

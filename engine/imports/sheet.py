@@ -1,6 +1,7 @@
 """Reads a file, an array or a data frame into named columns, before objectives are chosen."""
 
 import io
+import re
 import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -100,7 +101,7 @@ def _read_workbook(data: bytes, name: str, decimal: cells.Decimal | None) -> She
 
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            require_size(sum(member.file_size for member in archive.infolist()))
+            _require_modest(archive)
         sheets = pd.read_excel(
             io.BytesIO(data), None, header=None, dtype=object, keep_default_na=False, engine="calamine"
         )
@@ -112,6 +113,17 @@ def _read_workbook(data: bytes, name: str, decimal: cells.Decimal | None) -> She
             sheet.notes.extend([f"Read the sheet {title!r}, of {len(sheets)}."] if len(sheets) > 1 else [])
             return sheet
     raise UserError(f"No sheet of {name} has rows of numbers.")
+
+
+def _require_modest(workbook: zipfile.ZipFile) -> None:
+    """One stray cell far away would make the reader lay out every cell before it."""
+    require_size(sum(member.file_size for member in workbook.infolist()))
+    for name in filter(re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch, workbook.namelist()):
+        with workbook.open(name) as sheet:
+            corner = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', sheet.read(4096))
+        if corner:
+            columns = sum((letter - ord("@")) * 26**place for place, letter in enumerate(corner[1][::-1]))
+            _require_shape(int(corner[2]), columns)
 
 
 def _read_text(text: str, name: str, decimal: cells.Decimal | None) -> Sheet:

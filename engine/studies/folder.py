@@ -80,6 +80,7 @@ def plan(
     axes = defaults | axes if axes else settings_class.study_axes
     if not all(axes.values()):
         raise UserError("Every list of a study needs at least one value.")
+    settings = settings_class.study_defaults(settings) | settings
     base = settings_class.parse(settings | {name: values[0] for name, values in axes.items()})
     if math.prod(map(len, axes.values())) * seeds * len(base.replicate_numbers()) > MOST_RUNS:
         raise UserError(f"A study may have at most {MOST_RUNS:,} runs.")

@@ -74,7 +74,7 @@ def exact(folder):
         settings = AgeingSettings(task=task, damage=damage, lifespan=lifespan, method="exact")
         short, long = (
             evolved(folder, settings, 2, 10),
-            evolved(folder, settings.replace(generations=480, seed=1), 2),
+            evolved(folder, settings.replace(generations=4 * settings.generations, seed=1), 2),
         )
         yield (
             f"{task}, δ {damage}, τ {lifespan}: share of a search four times as long",

@@ -146,6 +146,25 @@ def test_ctrl_c_saves_and_says_how_to_go_on(tmp_path):
     assert run.status().state == "stopped" and len(run.front()) == 480
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits")
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "front huge.csv",
+        "front wide.csv",
+        "run reservoir --side 8 --population 5000",
+        "study ageing --replicates 200",
+    ],
+)
+def test_input_past_a_limit_is_refused_under_caps_on_memory_and_processor_time(tmp_path, arguments):
+    with (tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(50 * 2**30)  # sparse: it takes no room
+    (tmp_path / "wide.csv").write_text("1.5," * 5000)
+    capped = ["sh", "-c", 'ulimit -d 1000000; ulimit -t 30; exec "$@"', "sh", *APP]
+    result = subprocess.run([*capped, *arguments.split()], cwd=tmp_path, capture_output=True, text=True)
+    assert result.returncode == 1 and result.stderr.startswith("Error: ") and " most " in result.stderr
+
+
 def test_help_loads_nothing_heavy():
     code = "import sys, cli.parser; cli.parser.build_parser(); print(*sys.modules)"
     loaded = subprocess.run(

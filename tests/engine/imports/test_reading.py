@@ -1,6 +1,7 @@
 import io
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -171,6 +172,14 @@ def test_frames_and_pymoo_results_open_from_python():
     result = minimize(get_problem("zdt1", n_var=4), NSGA2(pop_size=12), ("n_gen", 3), seed=0)
     front = open_front(result)
     assert front.columns == ["f1", "f2", "x1", "x2", "x3", "x4"] and len(front.optimal) == len(result.F)
+
+
+def test_a_workbook_with_a_stray_cell_far_away_is_refused():
+    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    book.active["A1"] = book.active["XFD1000000"] = 1
+    book.save(buffer)
+    with pytest.raises(UserError, match="16,384 columns"):
+        read_bytes(buffer.getvalue(), "book.xlsx")
 
 
 def test_limits_are_stated(monkeypatch):
