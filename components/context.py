@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 from cachetools import LRUCache, cached
 
-from components.figures import PALETTES, Palette
+from components.theme import PALETTES, Palette
 from components.view import View
 from engine import catalogue
 from engine.errors import UserError

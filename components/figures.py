@@ -1,4 +1,4 @@
-"""What all figures share: one template, the colours, and helpers that build plain dicts.
+"""What all figures share: one template, and helpers that build plain dicts.
 
 Dicts skip Plotly's validation, which would take longer than the rest of an answer; tests validate them.
 A figure's `layout.meta` tells the browser's scripts what to do with it:
@@ -13,74 +13,16 @@ A figure's `layout.meta` tells the browser's scripts what to do with it:
 """
 
 import html
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from components.theme import Palette
 from engine.pareto.front import Measure
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]
 FONT = 'Inter, system-ui, -apple-system, "Segoe UI", sans-serif'
-
-
-@dataclass(frozen=True)
-class Palette:
-    paper: str
-    wash: str
-    line: str
-    faint: str
-    soft: str
-    ink: str
-    accent: str
-    excitatory: str
-    inhibitory: str
-    series: tuple[str, ...]  # after Okabe and Ito, for colour-blind viewers
-    ramp: tuple[str, ...]  # viridis, without the end that would vanish in the paper
-    heat: tuple[str, ...]  # from the paper's colour up
-
-    @property
-    def scale(self) -> list[list[Any]]:
-        return even_scale(self.ramp)
-
-    @property
-    def heat_scale(self) -> list[list[Any]]:
-        return even_scale(self.heat)
-
-    @property
-    def signed_scale(self) -> list[list[Any]]:
-        return even_scale((self.inhibitory, self.wash, self.excitatory))
-
-    def shade(self, share: float) -> str:
-        """The colour of `scale` at a share from 0 to 1."""
-        channels = np.array([list(bytes.fromhex(colour[1:])) for colour in self.ramp]).T
-        return (
-            "#"
-            + bytes(
-                round(np.interp(share, np.linspace(0, 1, len(self.ramp)), channel)) for channel in channels
-            ).hex()
-        )
-
-
-PALETTES = {
-    "light": Palette(
-        "#ffffff", "#f5f6f8", "#e1e4ea", "#c3c9d4", "#5b6478", "#1b2130", "#e0247f", "#d1382b", "#2166c4",
-        ("#0072b2", "#e69f00", "#009e73", "#8b5fbf", "#56b4e9", "#d55e00", "#8a8f2a", "#555e70"),
-        ("#46277a", "#3b528b", "#2a788e", "#1fa088", "#4ac16d", "#b5d827"),
-        ("#f5f6f8", "#b5e0d0", "#3eafa6", "#2a6f9b", "#372a72"),
-    ),
-    "dark": Palette(
-        "#12161f", "#1a202c", "#2c3444", "#4a5468", "#9ea8bc", "#e9ecf3", "#ff5ca8", "#ff7361", "#5aa2ff",
-        ("#4aa8e8", "#f0b02f", "#2fc79b", "#b48ce8", "#a5dcf7", "#f57f3d", "#d6d95a", "#b9c1d1"),
-        ("#6248b5", "#4670b8", "#2d9bb0", "#28b78f", "#7ad151", "#f4e526"),
-        ("#1a202c", "#2b4a7a", "#25909a", "#5ec962", "#f4e526"),
-    ),
-}  # fmt: skip
-
-
-def even_scale(colours: tuple[str, ...]) -> list[list[Any]]:
-    return [[index / (len(colours) - 1), colour] for index, colour in enumerate(colours)]
 
 
 def translucent(colour: str, alpha: float) -> str:

@@ -12,7 +12,7 @@ from components.context import Context
 from components.explore import progress
 from components.explore.surface import surface
 from components.panel import Panel
-from components.reservoir import dynamics, population, wiring
+from components.reservoir import dynamics, measures, population, wiring
 from components.reservoir import study as reservoir_study
 from engine.gallery import findings
 from engine.gallery.findings import Finding
@@ -132,11 +132,11 @@ EXHIBITS = {
     ),
     "reservoir-4b": Exhibit(
         "Figures 4A and 4B",
-        (_fixed("4A", wiring.wirings, run=BASELINE), _fixed("4B", wiring.information, run=BASELINE)),
+        (_fixed("4A", wiring.wirings, run=BASELINE), _fixed("4B", measures.information, run=BASELINE)),
         _explore(BASELINE, focus="information"),
     ),
     "reservoir-4c": Exhibit(
-        "Figure 4C", (_fixed("4C", wiring.strengths, run=BASELINE),), _explore(BASELINE, focus="strengths")
+        "Figure 4C", (_fixed("4C", measures.strengths, run=BASELINE),), _explore(BASELINE, focus="strengths")
     ),
     "reservoir-5b": Exhibit(
         "Figure 5B",

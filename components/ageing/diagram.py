@@ -7,7 +7,8 @@ import numpy as np
 
 from components import figures
 from components.context import Context
-from components.figures import Palette, Trace
+from components.figures import Trace
+from components.theme import Palette
 
 X_AXIS = figures.hidden_axis(range=[-0.25, 3.25])
 Y_AXIS = figures.hidden_axis(range=[-1.15, 1.15])

@@ -1,6 +1,6 @@
 """Where the ageing model's views go."""
 
-from components.ageing import design, lab, landscape, study
+from components.ageing import design, lab, landscape, scenery, study
 from components.models import ModelViews
 
 VIEWS = ModelViews(
@@ -11,6 +11,6 @@ VIEWS = ModelViews(
     },
     study=study.cards,
     colour="feasibility",
-    scenery=landscape.scenery,
-    switches=landscape.SWITCHES,
+    scenery=scenery.scenery,
+    switches=scenery.SWITCHES,
 )

@@ -7,8 +7,12 @@ from dash import html
 
 from components import uploads, widgets
 from components.context import Context
-from components.explore import design, evolve, linked, phases, progress, replay, rows, weights, what_if
+from components.explore import design, evolve, phases, progress, replay, rows, weights, what_if
 from components.explore.axes import chosen_columns
+from components.explore.density import density
+from components.explore.filters import filters
+from components.explore.parallel import parallel
+from components.explore.projections import PROJECTIONS
 from components.explore.surface import surface
 from components.models import views_of
 from components.panel import Panel, region
@@ -40,7 +44,12 @@ def layout(context: Context) -> tuple[Any, str]:
 
 
 def tabs_of(context: Context) -> dict[str, Sequence[Panel]]:
-    generic = {"Trade-offs": linked.PANELS, "Table": rows.PANELS, "Phases": phases.PANELS}
+    trade_offs = (*PROJECTIONS, parallel, density, filters)
+    generic = {
+        "Trade-offs": trade_offs,
+        "Table": rows.PANELS,
+        "Phases": phases.PANELS,
+    }
     return (
         views_of(context.model_name).tabs
         | generic

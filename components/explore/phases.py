@@ -7,7 +7,7 @@ import numpy as np
 from components import figures
 from components.context import Context, remembered
 from components.explore.axes import axis_of, chosen_columns, drawn_note, thinned
-from components.explore.surface import points
+from components.explore.traces import points
 from components.panel import WEIGHTED, Answer, panel
 from engine.errors import UserError
 from engine.pareto.choice import terms

@@ -4,102 +4,22 @@ from typing import Any
 
 import numpy as np
 
-from components import figures, library, widgets
-from components.actions import Reply, Values, action
+from components import figures
 from components.context import Context, remembered
 from components.explore import axes as axes_
-from components.explore.axes import AXIS_KEYS, FLAT, Axis, hover, thinned, visible
+from components.explore.axes import AXIS_KEYS, Axis, hover, thinned, visible
+from components.explore.surface_controls import STYLES, controls, default_colour
+from components.explore.traces import MOST_VERTICES, mesh_of, points
 from components.figures import Trace
 from components.models import views_of
 from components.panel import FRONT, Answer, panel
-from components.view import MOST_OVERLAYS
 from engine.errors import UserError
 from engine.pareto.choice import knees
 from engine.pareto.front import Front
-from engine.runs.folder import Run
-from engine.studies.folder import Study
 from engine.words import counted
 
-MOST_POINTS, MOST_VERTICES, MOST_DOMINATED = 3000, 8000, 2500
-STYLES = {"both": "Both", "points": "Points", "surface": "Surface"}
+MOST_POINTS, MOST_DOMINATED = 3000, 2500
 knees_of = remembered(4)(knees)
-
-
-def _default_colour(context: Context) -> str:
-    front, columns = context.front, [name for name in axes_.default_columns(context) if name]
-    spare = [measure.name for measure in front.objectives if measure.name not in columns]
-    own = views_of(context.model_name).colour
-    return own if own in front.table and own not in columns else spare[0] if spare else columns[-1]
-
-
-def _controls(context: Context) -> list[Any]:
-    try:
-        front = context.front
-    except UserError:  # no generation yet
-        return []
-    names = {name: front.measure(name).label for name in front.numeric_columns}
-    menus = []
-    for key, default in zip("xyz", axes_.default_columns(context), strict=True):
-        options = names | ({FLAT: "None: draw it flat"} if key == "z" else {})
-        menus.append(
-            widgets.row(
-                widgets.select(key, key, options, default, "inline grow"),
-                widgets.switch("Log", f"log_{key}"),
-                look="apart",
-            )
-        )
-    own = [
-        widgets.switch(words, key, default)
-        for key, (words, default) in views_of(context.model_name).switches.items()
-    ]
-    layers = [
-        widgets.switch("Dominated designs", "show_dominated"),
-        widgets.switch("Knee points", "show_knees"),
-        *own,
-        *_overlay_controls(context),
-    ]
-    groups = [
-        widgets.choices("Style", "style", STYLES),
-        widgets.select("Colour", "colour", names, _default_colour(context)),
-        widgets.menu("Axes ▾", menus),
-        widgets.menu("Layers ▾", layers),
-    ]
-    return [widgets.row(*groups, look="offstage")]
-
-
-def _overlay_controls(context: Context) -> list[Any]:
-    workspace, overlay = context.workspace, context.view.overlay
-    if not context.model_name:
-        return []
-    keys = workspace.keys(Run.is_at)
-    if Study.is_at(study := context.job.path.parent):
-        keys += [
-            f"{(context.view.run or '').rpartition('/')[0]}/{path.name}"
-            for path in sorted(study.iterdir())
-            if Run.is_at(path)
-        ]
-    keys = [
-        key
-        for key in keys
-        if key not in (context.view.run, *overlay) and library.model_of(workspace, key) == context.model_name
-    ]
-    removers = [
-        widgets.setter(f"✕ {title}", {"overlay": [other for other in overlay if other != key] or None})
-        for key, title in library.titles(workspace, overlay).items()
-    ]
-    adder = widgets.select(
-        "Overlay",
-        "another",
-        {"": "Another run…"} | library.titles(workspace, keys),
-        look="inline grow",
-        action="overlay",
-    )
-    return [*removers, adder if len(overlay) < MOST_OVERLAYS else None]
-
-
-@action("overlay", changes=False)
-def add_overlay(context: Context, values: Values) -> Reply:
-    return Reply(patch={"overlay": [*context.view.overlay, values["another"]]} if values["another"] else None)
 
 
 @panel(
@@ -108,7 +28,7 @@ def add_overlay(context: Context, values: Values) -> Reply:
     "The Pareto front",
     "No design on it can improve in one objective without losing in another. Drag to turn it; "
     "click a design to choose it.",
-    controls=_controls,
+    controls=controls,
 )
 def surface(context: Context) -> Answer:
     front, view, palette = context.front, context.view, context.palette
@@ -198,32 +118,12 @@ def _camera(front: Front, columns: list[str]) -> dict[str, Any]:
     }
 
 
-def points(
-    front: Front, rows: np.ndarray, axes: list[Axis], marker: dict[str, Any], size: float = 1, **options: Any
-) -> Trace:
-    """Designs that can be clicked."""
-    deep = len(axes) == 3
-    base = (2.6 if len(front.optimal) > 600 else 4) if deep else (5 if len(front.optimal) > 600 else 8)
-    places = {key: front.numbers(axis.column)[rows] for key, axis in zip("xyz", axes, strict=False)}
-    return (
-        {
-            "type": "scatter3d" if deep else "scatter",
-            "mode": "markers",
-            "marker": {"size": base * size} | marker,
-            "customdata": rows,
-            "hovertemplate": hover(axes),
-        }
-        | places
-        | options
-    )
-
-
 def _front_traces(context: Context, rows: np.ndarray, axes: list[Axis], plain: bool) -> list[Trace]:
     """With `plain`, in one colour and with a name, to tell it from overlaid runs."""
     front, palette = context.front, context.palette
     column = context.view.option("colour", "")
     column = (
-        column if column in front.numeric_columns else _default_colour(context)
+        column if column in front.numeric_columns else default_colour(context)
     )  # what-if has no feasibility
     values, few = front.table[column], thinned(rows, MOST_POINTS)
     low, high = axes_.axis_of(context, column, [*axes_.steady_fronts(context), front], padding=0).range
@@ -281,21 +181,6 @@ def _sheet(
         "customdata": rows,
         "hovertemplate": hover(axes),
     }
-
-
-def mesh_of(front: Front, rows: np.ndarray, axes: list[Axis]) -> Trace | None:
-    """Triangles between neighbours in the floor's plane, without the long ones that would bridge gaps."""
-    from scipy.spatial import Delaunay, QhullError
-
-    floor = np.column_stack([axis.share(front.table[axis.column][rows]) for axis in axes[:2]])
-    try:
-        triangles = Delaunay(floor).simplices
-    except (QhullError, ValueError):  # all in a line
-        return None
-    longest = np.linalg.norm(floor[triangles] - floor[np.roll(triangles, 1, axis=1)], axis=2).max(axis=1)
-    corners = np.ascontiguousarray(triangles[longest <= max(0.22, 3 * np.median(longest))].T)
-    places = {key: front.table[axis.column][rows] for key, axis in zip("xyz", axes, strict=True)}
-    return {"type": "mesh3d"} | places | dict(zip("ijk", corners, strict=True))
 
 
 def _note(context: Context, on_axes: int) -> str:

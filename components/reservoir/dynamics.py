@@ -6,9 +6,10 @@ import numpy as np
 
 from components import figures, widgets
 from components.context import Context
-from components.figures import Figure, Palette, Trace
+from components.figures import Figure, Trace
 from components.panel import DESIGN, SOURCE, panel, region
 from components.reservoir.cast import cast, chosen
+from components.theme import Palette
 from engine.table import spread_rows
 
 if TYPE_CHECKING:

@@ -1,12 +1,12 @@
 """Where the reservoir model's views go."""
 
 from components.models import ModelViews
-from components.reservoir import dynamics, population, study, wiring
+from components.reservoir import dynamics, measures, population, space, study, wiring
 
 VIEWS = ModelViews(
-    design=(wiring.wiring, wiring.audit, dynamics.trajectory),
+    design=(wiring.wiring, measures.audit, dynamics.trajectory),
     tabs={
-        "Circuits": (wiring.wirings, wiring.information, wiring.strengths, wiring.graph_measures),
+        "Circuits": (wiring.wirings, measures.information, measures.strengths, measures.graph_measures),
         "Dynamics": (
             dynamics.trajectories,
             dynamics.in_time,
@@ -14,7 +14,7 @@ VIEWS = ModelViews(
             dynamics.geometry,
         ),
         "Population": (population.all_circuits, wiring.consensus),
-        "Set-up": (wiring.space, population.signal),
+        "Set-up": (space.space, population.signal),
     },
     study=study.cards,
     colour="density",

@@ -65,10 +65,10 @@ def typed(cells: np.ndarray, decimal: Decimal) -> np.ndarray:
         cell = raw.strip()
         value = None if _IDENTIFIER.fullmatch(cell) else _number(cell, decimal)
         if value is None:
-            return cells
+            return np.array([text.strip() for text in cells], dtype=object)
         values.append(value)
     numbers = np.array(values, dtype=float)
-    whole = all(cell.strip().lstrip("+-").isdecimal() for cell in cells) and (np.abs(numbers) < 2**53).all()
+    whole = all(cell.strip().lstrip("+-−").isdecimal() for cell in cells) and (np.abs(numbers) < 2**53).all()
     return numbers.astype(np.int64) if whole else numbers
 
 

@@ -17,6 +17,7 @@ from engine.table import length
 MOST_OBJECTIVES = 10
 MOST_ROWS_OF_MANY = 200_000  # with more than five objectives, where dominance grows fast
 _NAMED = re.compile(r"(f|obj|objective)[ _.]?\d+", re.IGNORECASE)
+_TOTAL = re.compile(r"((grand )?totals?|average):?", re.IGNORECASE)
 _OPTUNA = re.compile(r"value|values_.+", re.IGNORECASE)
 
 
@@ -91,12 +92,9 @@ def front_of(sheet: Sheet, objectives: Sequence[str] = (), maximize: Sequence[st
         for name in names
         if sheet.table[name].dtype == object
     }
-    state = _optuna_state(sheet)
-    allowed = (
-        np.array([cell.strip().upper().endswith("COMPLETE") for cell in sheet.table[state]])
-        if state
-        else None
-    )
+    allowed = ~_totals(sheet)
+    if state := _optuna_state(sheet):
+        allowed &= [cell.upper().endswith("COMPLETE") for cell in sheet.table[state]]
     return Front(
         sheet.table | texts,
         tuple(Measure(name, maximise=name in maximised) for name in names),
@@ -109,7 +107,9 @@ def remarks(sheet: Sheet, front: Front) -> list[str]:
     notes = list(sheet.notes)
     if re.search(r"Objective\.\d+\.Definition=Maximize", sheet.comments):
         notes.append("MOEA Framework stores maximised objectives negated, so they are to be minimised here.")
-    if failed := len(front) - int(front.eligible.sum()):
+    if totals := int(_totals(sheet).sum()):
+        notes.append("Totals or averages at the end of the table are kept off the front.")
+    if failed := len(front) - int(front.eligible.sum()) - totals:
         notes.append(
             f"{failed:,} of {len(front):,} rows failed or lack a finite objective, and are kept off "
             "the front."
@@ -145,6 +145,15 @@ def _optuna_state(sheet: Sheet) -> str | None:
         and any(map(_OPTUNA.fullmatch, names))
         else None
     )
+
+
+def _totals(sheet: Sheet) -> np.ndarray:
+    """Mask of the rows at the end whose first cell says that they sum the others up."""
+    labels = next(iter(sheet.table.values()))
+    totals, row = np.zeros(len(labels), dtype=bool), len(labels) - 1
+    while row > 0 and _TOTAL.fullmatch(str(labels[row])):
+        totals[row], row = True, row - 1
+    return totals
 
 
 def _is_counter(column: np.ndarray) -> bool:

@@ -36,6 +36,7 @@ def table_of(text, name="file.csv", **options):
         CLEAN.replace(",", "\t").replace(".", ","),
         CLEAN.replace(",", "   "),
         CLEAN.replace(",", ", "),
+        CLEAN.replace(",", " , "),
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         CLEAN.replace("\n", ",\n"),
@@ -134,6 +135,12 @@ def test_failed_rows_are_counted_and_kept_off_the_front():
     ]
     with pytest.raises(UserError, match="'12%' in data row 2"):
         front_of(read_bytes(b"f1,f2\n1,5\n12%,0\n2,4\n", "file.csv"))
+
+
+def test_a_row_of_totals_is_reported_and_is_no_design():
+    sheet = read_bytes(f"{CLEAN}Total,7.25,75\n".encode(), "file.csv")
+    front = front_of(sheet, ["coût", "mass"], ["mass"])
+    assert front.optimal.tolist() == [0] and "Totals" in remarks(sheet, front)[0]
 
 
 def test_optuna_needs_its_directions_and_keeps_pruned_trials_off_the_front():

@@ -1,0 +1,62 @@
+"""The front seen along each axis, where a lasso sets a filter."""
+
+from functools import partial
+
+import numpy as np
+
+from components import figures
+from components.context import Context
+from components.explore.axes import (
+    AXIS_KEYS,
+    axis_of,
+    chosen_columns,
+    drawn_note,
+    thinned,
+    visible,
+)
+from components.explore.traces import points
+from components.panel import FRONT, Answer, Panel
+from engine.errors import UserError
+
+MOST_DOTS = 1500
+
+
+def _projection(context: Context, keys: str) -> Answer:
+    columns, front, palette = chosen_columns(context), context.front, context.palette
+    if not set(keys) <= columns.keys():
+        raise UserError("With a third axis, chosen under Axes, there is another projection here.")
+    whole = context.source.front
+    axes = [axis_of(context, columns[key], [whole], dominated=True, key=key) for key in keys]
+    groups = [
+        (np.flatnonzero(whole.eligible & ~front.eligible), palette.line),
+        (front.dominated, palette.faint),
+        (front.optimal, palette.series[0]),
+    ]
+    traces = [
+        points(front, thinned(visible(front, rows, axes), MOST_DOTS), axes, {"color": colour}, 0.9)
+        for rows, colour in groups
+    ]
+    names = [axis.column for axis in axes]
+    meta = {
+        "marks": [dict(zip("xy", names, strict=True))],
+        "lasso": {"columns": names, "logs": [axis.log for axis in axes]},
+    }
+    figure = figures.figure(
+        palette, traces, meta, xaxis=axes[0].layout(), yaxis=axes[1].layout(), dragmode="lasso"
+    )
+    return Answer(
+        figure, note=drawn_note(sum(len(trace["x"]) for trace in traces), int(whole.eligible.sum()))
+    )
+
+
+PROJECTIONS = tuple(
+    Panel(
+        f"projection-{keys}",
+        partial(_projection, keys=keys),
+        (*FRONT, *AXIS_KEYS),
+        title,
+        "Blue designs are on the front. Draw a loop to keep only those inside.",
+        height=17,
+    )
+    for keys, title in (("xy", "From above"), ("xz", "From the front"), ("yz", "From the side"))
+)

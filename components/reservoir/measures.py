@@ -1,0 +1,151 @@
+"""What is measured on the compared circuits: information flow, link strengths and graph measures."""
+
+from typing import Any
+
+import numpy as np
+from dash import html
+
+from components import figures, widgets
+from components.context import Context
+from components.figures import Figure
+from components.panel import DESIGN, panel, region
+from components.reservoir.cast import cast, chosen
+
+
+@region("audit", DESIGN)
+def audit(context: Context) -> html.Dl:
+    measures = chosen(context).audit[1]
+    what_if = {"What if: te": f"{measures['te']:.3f}"} if context.view.what_if else {}
+    return widgets.facts(
+        what_if
+        | {
+            "te on a fresh signal": f"{measures['fresh_te']:.3f}",
+            "Its floor, input shifted": f"{measures['te_floor']:.3f}",
+        }
+    )
+
+
+@panel(
+    "information",
+    DESIGN,
+    "Information flow",
+    "Transfer entropy from each input pixel to each readout, in bits.",
+    span=6,
+    height=19,
+)
+def information(context: Context) -> Figure:
+    audits = {name: specimen.audit for name, specimen in cast(context).items()}
+    grid, most = (
+        figures.Grid(len(audits), context.columns_for("information"), (0.14, 0.3)),
+        max(pairs.max() for pairs, _ in audits.values()),
+    )
+    ticks = {
+        "showticklabels": False,
+        "showgrid": False,
+        "showline": False,
+        "fixedrange": True,
+        "constrain": "domain",
+    }
+    for name, (pairs, measures) in audits.items():
+        cells = {
+            "type": "heatmap",
+            "z": pairs.round(4),
+            "zmin": 0,
+            "zmax": most or 1,
+            "colorscale": context.palette.heat_scale,
+            "showscale": grid.count == 0,
+            "colorbar": figures.colour_bar("Bits"),
+            "hovertemplate": "Pixel %{x} → readout %{y}: %{z}<extra></extra>",
+        }
+        grid.add(
+            f"{name}: te {measures['te']:.2f}",
+            [cells],
+            figures.axis("Pixel", **ticks),
+            figures.axis("Readout" * (grid.count == 0), **ticks, autorange="reversed", scaleanchor="x"),
+        )
+    return grid.figure(context.palette)
+
+
+@panel(
+    "strengths",
+    DESIGN,
+    "Link strengths",
+    "Excitatory and inhibitory links within each layer, and forward and backward between layers.",
+    span=6,
+    height=19,
+)
+def strengths(context: Context) -> Figure:
+    from engine.reservoir.wiring import strengths
+
+    specimens, palette = cast(context), context.palette
+    grid = figures.Grid(len(specimens), context.columns_for("strengths"), (0.14, 0.3))
+    for name, specimen in specimens.items():
+        groups, traces = strengths(specimen.weights, context.model.settings.side), []
+        for sign, kind, colour in (
+            (1, "Excitatory", palette.excitatory),
+            (-1, "Inhibitory", palette.inhibitory),
+        ):
+            values = {group: sign * weights[sign * weights > 0] for group, weights in groups.items()}
+            across = [group for group, weights in values.items() for _ in weights]
+            traces.append(
+                {
+                    "type": "box",
+                    "x": across,
+                    "y": np.concatenate(list(values.values())).round(4),
+                    "name": kind,
+                    "offsetgroup": kind,
+                    "showlegend": grid.count == 0,
+                    "marker": {"color": colour, "size": 3},
+                    "line": {"width": 1.3},
+                }
+            )
+        grid.add(
+            name,
+            traces,
+            {"categoryorder": "array", "categoryarray": list(groups), "showgrid": False},
+            figures.axis("Strength" * (grid.count == 0), rangemode="tozero"),
+        )
+    return grid.figure(palette, showlegend=True, boxmode="group")
+
+
+@region(
+    "graph-measures",
+    DESIGN,
+    "Measures",
+    "Evolution can exploit one fixed signal, so te is also measured on a fresh one, and with the "
+    "input shifted.",
+    span=6,
+)
+def graph_measures(context: Context) -> Any:
+    from engine.reservoir import wiring
+
+    lines = []
+    for name, specimen in cast(context).items():
+        weights = specimen.weights
+        graph = [
+            wiring.cost(weights, context.model.settings.side),
+            wiring.density(weights),
+            wiring.modularity(weights),
+            wiring.clustering(weights),
+            wiring.path_length(weights),
+        ]
+        lines.append(
+            html.Tr(
+                widgets.cells([name, *(f"{value:.3f}" for value in (*specimen.audit[1].values(), *graph))])
+            )
+        )
+    return widgets.table(
+        [
+            "Circuit",
+            "te",
+            "Fresh te",
+            "te floor",
+            "Mutual information",
+            "Cost",
+            "Density",
+            "Modularity",
+            "Clustering",
+            "Path length",
+        ],
+        lines,
+    )
