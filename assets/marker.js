@@ -77,8 +77,9 @@
     }));
 
   scope.dataAt = (plot, event) => {
-    const { left, top } = plot.getBoundingClientRect();
+    const { left, top, width } = plot.getBoundingClientRect();
+    const zoom = width / plot.offsetWidth;
     const [across, up] = [axis(plot, "x"), axis(plot, "y")];
-    return [across.p2d(event.clientX - left - across._offset), up.p2d(event.clientY - top - up._offset)];
+    return [across.p2d((event.clientX - left) / zoom - across._offset), up.p2d((event.clientY - top) / zoom - up._offset)];
   };
 })();

@@ -58,9 +58,9 @@
 
   scope.receive = async (line, answer) => {
     if (lines[line]?.number !== answer.number) return;
-    const { holder, visit } = lines[line];
+    const { holder, visit, outdated } = lines[line];
     try {
-      if (visit !== scope.view.visit) holder.asked = null; // it is about somewhere else
+      if (outdated || visit !== scope.view.visit) holder.asked = null; // it is about somewhere else
       else if (holder.isConnected) await show(holder, answer);
     } finally {
       hangUp(line);
@@ -75,7 +75,11 @@
       scope.set(patch);
       if (current) holder.asked = question(holder);
     }
-    if (children !== undefined && (!identity || identity !== holder.identity)) dash_clientside.set_props(holder.id, { children });
+    if (children !== undefined && (!identity || identity !== holder.identity)) {
+      // Dash forgets the panels inside at once, though they leave the page a moment later.
+      for (const call of lines) if (call && holder.contains(call.holder.parentNode)) call.outdated = true;
+      dash_clientside.set_props(holder.id, { children });
+    }
     holder.identity = identity;
     if (holder.dataset.panel === "front") scope.showFront(front);
     if (design) scope.describe(design);

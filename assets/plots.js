@@ -3,6 +3,8 @@
   const scope = (window.scope ??= {});
   const CONFIG = { displayModeBar: false, showTips: false, doubleClick: "reset" };
   const LASSO_CORNERS = 40;
+  const TYPE_SIZE = 12; // figures are made for this, and zoomed whole to match the page's type
+  const COLOUR_BAR = 60; // its width
   // Plots outlive their place in the page: a new 3D plot would take one of the browser's few WebGL contexts.
   const plots = new Map();
   const scenesOf = (layout) => Object.keys(layout).filter((key) => key.startsWith("scene"));
@@ -23,12 +25,13 @@
   };
 
   async function render(plot) {
-    const [width, height, size] = [plot.clientWidth, plot.clientHeight, parseFloat(getComputedStyle(plot).fontSize)];
-    const shape = `${width} ${height} ${size}`;
+    if (!plot.isConnected) return;
+    plot.style.setProperty("--zoom", (parseFloat(getComputedStyle(plot).fontSize) / TYPE_SIZE).toFixed(2));
+    const [width, height] = [plot.clientWidth, plot.clientHeight];
+    const shape = `${width} ${height}`;
     if (plot === held || !width || !height || plot.drawn === shape) return;
     plot.drawn = shape;
-    const layout = { ...structuredClone(plot.figure.layout), width, height, font: { size } };
-    for (const side in layout.margin) layout.margin[side] *= size / 12;
+    const layout = { ...structuredClone(plot.figure.layout), width, height };
     for (const name of scenesOf(layout)) layout[name].camera = camera(plot, name);
     const first = !plot.layout;
     await Plotly.react(plot, plot.figure.data, layout, CONFIG);
@@ -44,7 +47,9 @@
     if (plot.turned && !meta.shareCamera) return scope.cameraOf(plot, name);
     // Plotly fits a scene to its height alone, so the camera steps back from a narrow one.
     const [left, right] = scene.domain?.x ?? [0, 1];
-    const back = Math.max(1, ((meta.shareCamera ? 1.38 : 1.1) * plot.clientHeight) / (plot.clientWidth * (right - left)));
+    const beside = plot.figure.data.some((trace) => trace.marker?.colorbar ?? trace.colorbar) ? COLOUR_BAR : 0;
+    const shape = scene.zaxis?.title?.text ? 1.36 : 1.1; // width over height
+    const back = Math.max(1, (shape * plot.clientHeight) / ((plot.clientWidth - beside) * (right - left)));
     const { x, y, z } = scene.camera.eye;
     return { ...scene.camera, eye: vector([x * back, y * back, z * back]) };
   }

@@ -47,9 +47,9 @@
   }
 
   function formula(weights, total) {
-    const terms = front.objectives.map(({ term }, index) => `${scope.format(weights[index])} ${term}`);
-    const signed = terms.map((term, index) => `${front.objectives[index].negative ? "− " : index ? "+ " : ""}${term}`);
-    return `Ω = ${front.rule === "sum" ? signed.join(" ") : `max(${terms.join(", ")})`}${total === null ? "" : ` = ${scope.format(total)}`}`;
+    const terms = front.objectives.map(({ term }, index) => `${scope.format(weights[index])}\u00a0${term}`);
+    const signed = terms.map((term, index) => `${front.objectives[index].negative ? "−\u00a0" : index ? "+\u00a0" : ""}${term}`);
+    return `Ω = ${front.rule === "sum" ? signed.join(" ") : `max(${terms.join(", ")})`}${total === null ? "" : ` =\u00a0${scope.format(total)}`}`;
   }
 
   function choose() {

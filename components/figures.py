@@ -72,7 +72,7 @@ def figure(palette: Palette, data: list[Trace], meta: dict[str, Any] | None = No
         "scene": {"xaxis": deep, "yaxis": deep, "zaxis": deep, "aspectmode": "cube", "dragmode": "turntable"},
     }
     defaults = {
-        "margin": {"l": 4, "r": 8, "t": 8, "b": 4},
+        "margin": {"l": 4, "r": 8, "t": 12, "b": 4},  # with less, a top tick and the margin chase each other
         "showlegend": False,
         "template": {"layout": template},
     }

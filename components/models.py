@@ -11,6 +11,7 @@ from components.figures import Trace
 from components.panel import Panel
 
 Ranges = dict[str, list[float]]  # by column, for the axes on show
+BENEATH = "beneath"  # as the `meta` of a scenery trace: the front would hide it, and so fades
 
 
 @dataclass(frozen=True)

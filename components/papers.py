@@ -59,7 +59,7 @@ def _fixed(
         height=height or panel.height,
         title=title or panel.title,
         canvas=f"{panel.key}{title}",
-        hint=panel.hint.partition(" Drag")[0],
+        hint=panel.hint.partition(" Click")[0],
     )
 
 

@@ -124,8 +124,8 @@ def preview(imported: Import) -> html.Div:
         else widgets.action("Discard", "delete", {"key": imported.path.name}, quiet=True),
     )
     return widgets.form(
-        [heading, html.P(" ".join([size, *sheet.notes, ask])), widgets.table(names, rows), buttons],
-        "sheet narrow",
+        [heading, html.P(" ".join([size, *sheet.notes, ask])), buttons, widgets.table(names, rows)],
+        "sheet narrow preview",
     )
 
 

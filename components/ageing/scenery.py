@@ -9,7 +9,7 @@ from components.context import Context, remembered
 from components.explore.axes import Axis, thinned
 from components.explore.traces import MOST_VERTICES, mesh_of, points
 from components.figures import Trace
-from components.models import Ranges
+from components.models import BENEATH, Ranges
 from engine.ageing.settings import AgeingSettings
 from engine.pareto.front import Front
 
@@ -67,8 +67,9 @@ def scenery(context: Context, columns: Sequence[str], ranges: Ranges) -> list[Tr
                 {"color": palette.excitatory},
                 1.7,
                 mode="lines+markers",
-                line={"color": palette.excitatory, "width": 4},
+                line={"color": palette.excitatory, "width": 7},
                 name="Optima as λ₁ goes from 0 to 5",
+                meta=BENEATH,
             )
         )
     if "show_exact" in shown and set(columns) == {measure.name for measure in front.objectives}:

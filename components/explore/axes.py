@@ -62,18 +62,24 @@ def axis_of(
     key: str = "",
     padding: float = 0.03,
 ) -> Axis:
-    """An axis that holds the optimal designs of all the fronts, or all their designs."""
+    """An axis that holds the optimal designs of all the fronts, or all their designs.
+
+    It is the first front's own axis for as long as that has room, so that a drag does not shake it.
+    """
     values = [
         front.table[column][front.eligible if dominated else front.optimal]
         for front in fronts
         if column in front.table
     ]
     log = bool(key) and context.view.option(f"log_{key}", False)
+    own, every = figures.steady_range(values[0], log, padding), np.concatenate(values)
+    low, high = figures.steady_range(every, log, padding=0)
+    roomy = len(values[0]) and own[0] <= low and high <= own[1]
     return Axis(
         column,
         figures.label(context.front.measure(column)),
         log,
-        figures.steady_range(np.concatenate(values), log, padding),
+        own if roomy else figures.steady_range(every, log, padding),
     )
 
 

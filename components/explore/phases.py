@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 CORNERS = np.array([[0.5, np.sqrt(0.75)], [0, 0], [1, 0]])  # as in assets/marker.js
 SHADES, MOST_DOTS = 40, 2500
+BORDER = "#12161f"  # dark in both themes, since most of the triangle is light
 JUMPS = ((0.1, 1.5), (0.25, 3.5))  # from this share of an objective's range on, a border of this width
 
 
@@ -46,7 +47,8 @@ def phases_of(context: Context) -> "Phases":
 )
 def triangle(context: Context) -> Answer:
     found, front, palette = phases_of(context), context.front, context.palette
-    colour = axis_of(context, front.objectives[0].name, [front], padding=0)
+    first = front.objectives[0]
+    colour = axis_of(context, first.name, [front], padding=0)
     shades = (
         (colour.share(front.table[colour.column][front.optimal]) * SHADES).clip(0, SHADES - 1).astype(int)
     )
@@ -56,7 +58,8 @@ def triangle(context: Context) -> Answer:
         outlines.setdefault(shades[winner], []).extend([corners, corners[:1], gap])
     traces = []
     for shade, parts in outlines.items():
-        fill = palette.shade((shade + 0.5) / SHADES)
+        share = (shade + 0.5) / SHADES
+        fill = palette.shade(share if first.maximise else 1 - share)  # light is good, as on the surface
         x, y = (CORNERS.T @ np.concatenate(parts).T).round(4)
         traces.append(figures.line(x, y, fill, 0.6, fill="toself", fillcolor=fill))
     scaled = terms(front, normalize=True)
@@ -64,11 +67,12 @@ def triangle(context: Context) -> Answer:
     for least, width in ((0, 0.25), *JUMPS):
         ends = found.borders[jumps >= least] @ CORNERS
         traces.append(
-            figures.line(figures.broken(ends[:, :, 0]), figures.broken(ends[:, :, 1]), palette.paper, width)
+            figures.line(figures.broken(ends[:, :, 0]), figures.broken(ends[:, :, 1]), BORDER, width)
         )
     scale = {
         "color": colour.range,
         "colorscale": palette.scale,
+        "reversescale": not first.maximise,
         "colorbar": figures.colour_bar(f"{colour.label} of the winner"),
         "opacity": 0,
     }

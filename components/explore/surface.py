@@ -11,7 +11,7 @@ from components.explore.axes import AXIS_KEYS, Axis, hover, thinned, visible
 from components.explore.surface_controls import STYLES, controls, default_colour
 from components.explore.traces import MOST_VERTICES, mesh_of, points
 from components.figures import Trace
-from components.models import views_of
+from components.models import BENEATH, views_of
 from components.panel import FRONT, Answer, panel
 from engine.errors import UserError
 from engine.pareto.choice import knees
@@ -26,8 +26,8 @@ knees_of = remembered(4)(knees)
     "surface",
     [*FRONT, *AXIS_KEYS, "style", "colour", "show_*", "critical", "overlay", "pins"],
     "The Pareto front",
-    "No design on it can improve in one objective without losing in another. Drag to turn it; "
-    "click a design to choose it.",
+    "No design on it can improve in one objective without losing in another. "
+    "Click a design to choose it; drag to look around.",
     controls=controls,
 )
 def surface(context: Context) -> Answer:
@@ -94,9 +94,12 @@ def surface(context: Context) -> Answer:
     meta = {"marks": [dict(zip("xyz", columns, strict=False))], "shareCamera": True}
     layout: dict[str, Any] = {f"{key}axis": axis.layout() for key, axis in zip("xyz", axes, strict=False)}
     if len(axes) == 3:
-        traces += views_of(context.model_name).scenery(
+        scenery = views_of(context.model_name).scenery(
             context, columns, {axis.column: axis.value(np.arange(2)).tolist() for axis in axes}
         )
+        if any(trace.get("meta") == BENEATH for trace in scenery):
+            traces = [trace | {"opacity": 0.3} for trace in traces]
+        traces += scenery
         scene = layout | {
             "camera": _camera(front, columns),
             "aspectmode": "manual",

@@ -69,7 +69,7 @@ def front_data(context: Context) -> dict[str, Any]:
 
 
 def _term(measure: Measure, normalize: bool, from_best: bool) -> str:
-    name = measure.symbol or (f"f{measure.name}" if measure.name.isdecimal() else measure.name)
+    name = measure.symbol or (f"c{measure.name}" if measure.name.isdecimal() else measure.name)
     return f"{name}′" if normalize else f"Δ{name}" if from_best else name
 
 

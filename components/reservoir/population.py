@@ -102,8 +102,15 @@ def signal(context: Context) -> Figure:
         marker={"size": 4},
         hoverinfo="skip",
     )
-    grid, across = figures.Grid(2, gaps=(0.05, 0)), figures.hidden_axis(constrain="domain")
-    up = across | {"autorange": "reversed", "scaleanchor": "x"}
+    grid = figures.Grid(2, gaps=(0.05, 0))
+
+    def axes(name: str) -> tuple[dict[str, object], dict[str, object]]:
+        height, width = preview[name].shape
+        return (
+            figures.hidden_axis(constrain="domain", range=[-0.5, width - 0.5]),
+            figures.hidden_axis(constrain="domain", range=[height - 0.5, -0.5], scaleanchor="x"),
+        )
+
     grid.add(
         "An image and some scenes",
         [
@@ -111,13 +118,11 @@ def signal(context: Context) -> Figure:
             squares(corners, side, palette.series[1], 1),
             squares(corners[:1], side, palette.accent, 3),
         ],
-        across,
-        up,
+        *axes("image"),
     )
     grid.add(
         "One scene and its walk",
         [picture("scene"), walk, squares(preview["walk"][-1:], settings.side, palette.accent, 3)],
-        across,
-        up,
+        *axes("scene"),
     )
     return grid.figure(palette)

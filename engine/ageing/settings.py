@@ -16,7 +16,7 @@ _FULL = {"method": "paper", "population": 480, "generations": 4000, "replicates"
 
 
 class AgeingSettings(Settings):
-    label: ClassVar = "Ageing networks"
+    label: ClassVar = "Ageing"
     basic: ClassVar = ("damage", "lifespan", "task", "method")
     steerable: ClassVar = ("damage", "lifespan")
     what_if: ClassVar = {"damage": (0.001, 1.0), "lifespan": (2, 5000)}

@@ -27,7 +27,8 @@ class Measure:
 
     @property
     def label(self) -> str:
-        return f"{self.words or self.name} {self.symbol}".strip()
+        name = f"Column {self.name}" if self.name.isdecimal() else self.name
+        return f"{self.words or name} {self.symbol}".strip()
 
     @property
     def sign(self) -> float:

@@ -37,7 +37,7 @@ def page(browser, server):
     context.on(
         "console",
         lambda message: (
-            (message.type == "error" or "Too many" in message.text) and problems.append(message.text)
+            (message.type == "error" or "WebGL contexts" in message.text) and problems.append(message.text)
         ),
     )
     context.on("weberror", lambda error: problems.append(error.error.stack))

@@ -12,6 +12,12 @@ from tests.browser.driver import centre, click, drag, plot, settle, view, visit
 FRONT = Run(GALLERY / "ageing").front()
 
 
+@pytest.fixture(params=[1280, 1920])
+def any_size(page, request):
+    """On the larger screen, plots are zoomed."""
+    page.set_viewport_size({"width": request.param, "height": request.param * 9 // 16})
+
+
 def test_the_first_screen_shows_surface_sliders_and_design_without_scrolling(page):
     visit(page)
     for part in (
@@ -51,7 +57,7 @@ def test_a_drag_moves_marker_and_numbers_without_the_server(page):
     assert view(page)["row"] == choice.pick(FRONT, view(page)["weights"]) and held
 
 
-def test_the_marker_lies_on_the_rendered_point_and_a_click_there_selects_it(page):
+def test_the_marker_lies_on_the_rendered_point_and_a_click_there_selects_it(page, any_size):
     row = int(FRONT.optimal[FRONT.table["connections"][FRONT.optimal].argmax()])
     only = (
         f'ranges={{"regeneration":[{FRONT.table["regeneration"][row]},{FRONT.table["regeneration"][row]}]}}'
@@ -120,7 +126,7 @@ def test_a_fast_what_if_drag_ends_on_its_last_value_with_few_requests(page):
     assert "What if" in page.locator("#surface-card .note").inner_text()
 
 
-def test_the_phase_diagram_and_the_sliders_move_each_other(page):
+def test_the_phase_diagram_and_the_sliders_move_each_other(page, any_size):
     visit(page, "?focus=phases")
     marker = plot(page, "phases").locator(".marker")
     x, y = centre(marker)
@@ -161,7 +167,7 @@ def test_replay_plays_to_the_end_and_earlier_designs_can_be_chosen(page):
     assert "selected" not in view(page)
 
 
-def test_a_lasso_and_a_brush_constrain_the_front(page):
+def test_a_lasso_and_a_brush_constrain_the_front(page, any_size):
     visit(page, "?focus=projection-xz")
     x, y = centre(plot(page, "projection-xz"))
     page.mouse.move(x, y)
@@ -171,6 +177,10 @@ def test_a_lasso_and_a_brush_constrain_the_front(page):
     page.mouse.up()
     settle(page)
     lasso = view(page)["lasso"]
+    start = plot(page, "projection-xz").evaluate(
+        "(plot, [clientX, clientY]) => scope.dataAt(plot, {clientX, clientY})", [x, y]
+    )
+    assert lasso["corners"][0] == pytest.approx(start, abs=0.01)
     assert (
         view(page)["row"]
         == choice.pick(FRONT.inside(lasso["columns"], np.array(lasso["corners"])), [4, 0.009, 2])
