@@ -33,6 +33,10 @@ class Palette:
     def signed_scale(self) -> list[list[Any]]:
         return even_scale((self.inhibitory, self.wash, self.excitatory))
 
+    def merit_scale(self, maximise: bool) -> list[list[Any]]:
+        """`scale`, turned so that light is good."""
+        return even_scale(self.ramp if maximise else self.ramp[::-1])
+
     def shade(self, share: float) -> str:
         """The colour of `scale` at a share from 0 to 1."""
         channels = np.array([list(bytes.fromhex(colour[1:])) for colour in self.ramp]).T

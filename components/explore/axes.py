@@ -95,6 +95,13 @@ def visible(front: Front, rows: np.ndarray, axes: list[Axis]) -> np.ndarray:
     return rows[((shares >= 0) & (shares <= 1)).all(axis=0)]
 
 
+def merit(front: Front, rows: np.ndarray, axis: Axis, shades: int) -> np.ndarray:
+    """Which of so many shades each design gets along an objective's axis, the best getting the last."""
+    share = axis.share(front.table[axis.column][rows])
+    good = share if front.measure(axis.column).maximise else 1 - share
+    return (good * shades).clip(0, shades - 1).astype(int)
+
+
 def thinned(rows: np.ndarray, most: int) -> np.ndarray:
     """At most so many rows, in order. They are drawn at random, since even steps would stripe a grid."""
     return (

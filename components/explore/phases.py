@@ -6,7 +6,7 @@ import numpy as np
 
 from components import figures
 from components.context import Context, remembered
-from components.explore.axes import axis_of, chosen_columns, drawn_note, thinned
+from components.explore.axes import axis_of, chosen_columns, drawn_note, merit, thinned
 from components.explore.traces import points
 from components.panel import WEIGHTED, Answer, panel
 from engine.errors import UserError
@@ -49,17 +49,14 @@ def triangle(context: Context) -> Answer:
     found, front, palette = phases_of(context), context.front, context.palette
     first = front.objectives[0]
     colour = axis_of(context, first.name, [front], padding=0)
-    shades = (
-        (colour.share(front.table[colour.column][front.optimal]) * SHADES).clip(0, SHADES - 1).astype(int)
-    )
+    shades = merit(front, front.optimal, colour, SHADES)
     outlines: dict[int, list[np.ndarray]] = {}
     gap = np.full((1, 3), np.nan)
     for winner, corners in found.regions.items():
         outlines.setdefault(shades[winner], []).extend([corners, corners[:1], gap])
     traces = []
     for shade, parts in outlines.items():
-        share = (shade + 0.5) / SHADES
-        fill = palette.shade(share if first.maximise else 1 - share)  # light is good, as on the surface
+        fill = palette.shade((shade + 0.5) / SHADES)
         x, y = (CORNERS.T @ np.concatenate(parts).T).round(4)
         traces.append(figures.line(x, y, fill, 0.6, fill="toself", fillcolor=fill))
     scaled = terms(front, normalize=True)
@@ -71,8 +68,7 @@ def triangle(context: Context) -> Answer:
         )
     scale = {
         "color": colour.range,
-        "colorscale": palette.scale,
-        "reversescale": not first.maximise,
+        "colorscale": palette.merit_scale(first.maximise),
         "colorbar": figures.colour_bar(f"{colour.label} of the winner"),
         "opacity": 0,
     }

@@ -15,7 +15,7 @@ from cachetools import LRUCache
 from engine.ageing.network import INPUTS, OUTPUT_ROW, SHAPE, WIDTH, prune
 from engine.ageing.settings import AgeingSettings
 from engine.kernels import inline, kernel
-from engine.kernels.lanes import DOUBLES, Lanes, load, splat, store
+from engine.kernels.lanes import DOUBLES, Lanes, empty, load, splat, store, zeros
 from engine.search.crew import ALONE, Crew
 
 MOST_VECTORS = 6
@@ -95,7 +95,7 @@ def error_at(curve: np.ndarray, missing: np.ndarray) -> np.ndarray:
 def moments(damage: float, regeneration: np.ndarray, lifespan: int) -> np.ndarray:
     """For each ρ, the mean over a lifetime of each Chebyshev polynomial at 1 − 2 q[t]."""
     result = np.empty((len(regeneration), TERMS))
-    sums, points, shares = np.empty((TERMS, DOUBLES)), np.zeros(DOUBLES), np.empty(DOUBLES)
+    sums, points, shares = empty((TERMS, DOUBLES), np.float64), np.zeros(DOUBLES), np.empty(DOUBLES)
     for row, rate in enumerate(regeneration):
         steady = steady_share(damage, rate)
         gap, step = steady, 0
@@ -127,7 +127,7 @@ def _node_tables() -> tuple[np.ndarray, np.ndarray]:
     """
     counts = np.arange(WIDTH + 1)
     ways = np.array([[math.comb(links, whole) for whole in counts] for links in counts])
-    chances = np.zeros((MOST_VECTORS, MOST_VECTORS, WIDTH + 1, WIDTH + 1, DOUBLES))
+    chances = zeros((MOST_VECTORS, MOST_VECTORS, WIDTH + 1, WIDTH + 1, DOUBLES), np.float64)
     cosines = np.zeros((MOST_VECTORS, TERMS, TERMS))
     for size in range(MOST_VECTORS):
         nodes = (size + 1) * DOUBLES
@@ -249,9 +249,10 @@ def _curves(
     """Sum over the first layer's states, like an odometer with a wheel for each group."""
     wiring, groups = np.empty(SHAPE, np.int8), np.empty((WIDTH + 1, 3), np.int64)
     wheels, drive = np.zeros(WIDTH, np.int64), np.zeros(WIDTH, np.int64)
-    firing = np.empty((WIDTH, 8, WIDTH + 1, DOUBLES))
-    odds = np.empty((WIDTH + 1, 8, DOUBLES))  # by input, the signed chance of the first wheels' state
-    deficit, values = np.empty((WIDTH + 2, DOUBLES)), np.empty(TERMS)
+    firing = empty((WIDTH, 8, WIDTH + 1, DOUBLES), np.float64)
+    # By input, the signed chance of the first wheels' state:
+    odds = empty((WIDTH + 1, 8, DOUBLES), np.float64)
+    deficit, values = empty((WIDTH + 2, DOUBLES), np.float64), np.empty(TERMS)
     ones = 0
     for pattern in range(8):
         ones += table >> pattern & 1

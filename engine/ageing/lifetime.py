@@ -1,4 +1,4 @@
-"""Sampled lifetimes, 256 steps at a time: time runs along the bits of a vector.
+"""Sampled lifetimes, 512 steps at a time: time runs along the bits of a vector.
 
 A network's lifetimes lie end to end, so no bit is wasted between them. Links become bit
 streams of when they are whole, and units become counters with one bit plane a binary digit.
@@ -15,9 +15,11 @@ from engine.kernels.lanes import (
     any_bit,
     count_bits,
     eight_times,
+    empty,
     is_below,
     load,
     load_eight,
+    preceding,
     splat,
     store,
 )
@@ -26,7 +28,7 @@ from engine.table import Table
 
 BLOCK = 64 * WORDS
 NONE, ALL, ONE = np.uint64(0), ~np.uint64(0), np.uint64(1)
-TOSSES = 7  # after these, about two steps of a block are still undecided
+TOSSES = 7  # after these, about four steps of a block are still undecided
 UNITS = INPUTS + 2 * WIDTH + 1
 NO_STREAMS = np.empty((0, 0, WORDS), np.uint64)
 Generator = tuple[Lanes, Lanes, Lanes, Lanes, Lanes]
@@ -152,33 +154,20 @@ def _draw_events(
 
 
 @inline
-def _age(
-    whole: np.ndarray,
-    births: Lanes,
-    state: Generator,
-    odds: np.ndarray,
-    likeliest: int,
-    sides: np.ndarray,
-    events: np.ndarray,
-) -> Generator:
-    """Move every link's stream on by a block. All links are whole at the steps in `births`.
+def _age(before: Lanes, restored: Lanes, kept: Lanes) -> Lanes:
+    """The steps of a block at which a link is whole, given those of the block before.
 
     whole[t] = restored[t] | (kept[t] & whole[t − 1]) is the carry chain of the addition
-    restored + (restored | kept), so one addition advances 64 steps.
+    restored + (restored | kept), so one addition advances 64 steps. Each word then takes the carry
+    of the word before, which changes its own only if all its steps are kept.
     """
-    for link in range(len(whole)):
-        restored, kept, state = _draw_events(state, odds, likeliest, sides)
-        restored |= births
-        store(events, 3 * link, restored)
-        store(events, 3 * link + 1, kept)
-        store(events, 3 * link + 2, restored + (restored | kept))
-    for link in range(len(whole)):
-        bits = whole[link, WORDS - 1]
-        for word in range(WORDS):
-            cell = np.uint64(3 * WORDS * link + word)
-            total = events[cell + np.uint64(2 * WORDS)] + (bits >> np.uint64(63))
-            bits = whole[link, word] = events[cell] | (events[cell + np.uint64(WORDS)] & ~total)
-    return state
+    total = restored + (restored | kept)
+    guess = restored | (kept & (total ^ ALL))
+    while True:
+        whole = restored | (kept & ((total + (preceding(before, guess) >> 63)) ^ ALL))
+        if not any_bit((whole ^ guess) >> 63):
+            return whole
+        guess = whole
 
 
 @inline
@@ -309,9 +298,9 @@ def _live(
     table, damage, lifespan, steps = life
     pruned, links = np.empty(SHAPE, np.int8), np.empty((MOST_LINKS + 1, 2), np.int64)
     bounds, odds = np.empty((UNITS, 3), np.int64), np.empty(TOSSES + 2, np.uint64)
-    all_whole, events = np.empty((MOST_LINKS, WORDS), np.uint64), np.empty(MOST_LINKS * 3 * WORDS, np.uint64)
-    firing, reaches = np.empty((UNITS, 8, WORDS), np.uint64), np.empty((UNITS, WORDS), np.uint64)
-    marks, sides = np.empty((2, WORDS), np.uint64), np.empty((4, WORDS), np.uint64)
+    all_whole = empty((MOST_LINKS, WORDS), np.uint64)
+    firing, reaches = empty((UNITS, 8, WORDS), np.uint64), empty((UNITS, WORDS), np.uint64)
+    marks, sides = empty((2, WORDS), np.uint64), empty((4, WORDS), np.uint64)
     store(sides, 0, NONE)
     store(sides, 3, ALL)
     for unit in range(INPUTS):
@@ -333,7 +322,10 @@ def _live(
         wrong, feasible = (table & 1) * steps, 0  # input 000 always yields 0
         for block in range((steps + BLOCK - 1) // BLOCK):
             _mark_steps(marks, block * BLOCK, lifespan, steps)
-            state = _age(whole, load(marks, 0), state, odds, likeliest, sides, events)
+            births = load(marks, 0)
+            for link in range(count):
+                restored, kept, state = _draw_events(state, odds, likeliest, sides)
+                store(whole, link, _age(load(whole, link), restored | births, kept))
             for unit in range(INPUTS, output + 1):
                 _fire(unit, firing, whole, links, bounds)
             for pattern in range(1, 8):

@@ -8,13 +8,15 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import intrinsic, models, overload, register_jitable, register_model
 
-WORDS, DOUBLES, FLOATS = 4, 16, 32  # lanes in a vector of uint64, float64 and float32
+WORDS, DOUBLES, FLOATS = 8, 16, 32  # lanes in a vector of uint64, float64 and float32
 _COUNTS = {types.uint64: WORDS, types.float64: DOUBLES, types.float32: FLOATS}
+LINE = 64  # bytes in a cache line
 _INDEX = ir.IntType(32)
 
 Lanes = Any  # for annotations: the type exists only in compiled code
@@ -62,7 +64,7 @@ def _loader(times: int) -> Any:
 
 
 load = _loader(1)  # load(array, index): vector number `index` of a contiguous array
-load_eight = _loader(8)  # the same for vectors eight times as long
+load_two, load_eight = _loader(2), _loader(8)  # the same for vectors so many times as long
 
 
 @intrinsic
@@ -79,6 +81,21 @@ def store(typing: Any, array: Any, index: Any, value: Any) -> Any:
 
 
 @intrinsic
+def prefetch(typing: Any, array: Any, index: Any) -> Any:
+    """Start to fetch vector number `index` into the cache. It may lie past the array's end."""
+    vector = _Vector(array.dtype)
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        first = builder.bitcast(_address(context, builder, array, vector, *args), cgutils.voidptr_t)
+        shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INDEX, _INDEX, _INDEX])
+        fetch = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        for offset in range(0, vector.count * array.dtype.bitwidth // 8, LINE):
+            builder.call(fetch, [builder.gep(first, [_INDEX(offset)]), _INDEX(0), _INDEX(3), _INDEX(1)])
+
+    return types.void(array, types.intp), build
+
+
+@intrinsic
 def eight_times(typing: Any, vector: Any) -> Any:
     """Eight copies of a vector, end to end."""
     order = ir.Constant(ir.VectorType(_INDEX, 8 * vector.count), list(range(vector.count)) * 8)
@@ -87,6 +104,15 @@ def eight_times(typing: Any, vector: Any) -> Any:
         return builder.shuffle_vector(args[0], args[0], order)
 
     return _Vector(vector.dtype, 8)(vector), build
+
+
+@intrinsic
+def preceding(typing: Any, earlier: Any, vector: Any) -> Any:
+    """The value before each lane's, if `earlier` and `vector` lay end to end."""
+    order = ir.Constant(
+        ir.VectorType(_INDEX, vector.count), list(range(vector.count - 1, 2 * vector.count - 1))
+    )
+    return vector(vector, vector), lambda context, builder, _, args: builder.shuffle_vector(*args, order)
 
 
 @intrinsic
@@ -168,3 +194,21 @@ def count_bits(typing: Any, bits: Any) -> Any:
         return builder.trunc(builder.ctpop(builder.bitcast(args[0], _LONG)), cgutils.intp_t)
 
     return types.intp(_BITS), build
+
+
+@register_jitable
+def empty(shape: tuple[int, ...], dtype: Any) -> np.ndarray:
+    """Like `np.empty`, but at the start of a cache line: a vector that straddles lines costs double."""
+    size = 1
+    for extent in shape:
+        size *= extent
+    room = np.empty(size + LINE, dtype)
+    first = -np.int64(room.ctypes.data) % LINE // room.itemsize
+    return room[first : first + size].reshape(shape)
+
+
+@register_jitable
+def zeros(shape: tuple[int, ...], dtype: Any) -> np.ndarray:
+    array = empty(shape, dtype)
+    array.fill(0)
+    return array

@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 
 from engine.kernels import inline, kernel
-from engine.kernels.lanes import FLOATS, Lanes, greater, lesser, load, splat, store
+from engine.kernels.lanes import FLOATS, Lanes, empty, greater, lesser, load, prefetch, splat, store, zeros
 
 WARM_UP = 6.0  # in units of the leak's time constant, 1 / α
 
@@ -30,7 +30,7 @@ class Stretches:
         steps, length = len(values), -(-len(values) // lanes)
         warm_up = min(math.ceil(WARM_UP / leak), (lanes - 1) * length)
         padded = np.pad(values.astype(np.float32, copy=False), ((warm_up, lanes * length - steps), (0, 0)))
-        folded = np.zeros((warm_up + length, values.shape[1], FLOATS), np.float32)
+        folded = zeros((warm_up + length, values.shape[1], FLOATS), np.float32)
         for lane in range(lanes):
             folded[:, :, lane] = padded[lane * length : warm_up + (lane + 1) * length]
         return cls(folded, warm_up, steps)
@@ -41,7 +41,7 @@ class Stretches:
         Places past the end of the signal hold 0.
         """
         length = len(self.values) - self.warm_up
-        states = np.empty((len(weights) - first_unit, length, FLOATS), np.float32)
+        states = empty((len(weights) - first_unit, length, FLOATS), np.float32)
         _simulate((leak * weights).astype(np.float32), np.float32(1 - leak), self.values, states)
         lane, step = divmod(self.steps, length)
         states[:, step:, lane : lane + 1] = states[:, :, lane + 1 :] = 0
@@ -77,9 +77,10 @@ def _simulate(weights: np.ndarray, retained: np.float32, drive: np.ndarray, stat
     starts, senders, strengths = _list_links(weights)
     units, length = len(weights), states.shape[1]
     first_unit, warm_up = units - len(states), len(drive) - length
-    x, rates = np.zeros((units, FLOATS), np.float32), np.zeros((units, FLOATS), np.float32)
+    x, rates = zeros((units, FLOATS), np.float32), zeros((units, FLOATS), np.float32)
     for step in range(len(drive)):
         for unit in range(units):
+            prefetch(drive, (step + 2) * units + unit)  # the drive is too long for the cache
             own, other = load(x, unit) * retained + load(drive, step * units + unit), splat(np.float32(0))
             for link in range(starts[unit], starts[unit + 1]):  # two running sums hide the adder's latency
                 own, other = other, own + load(rates, senders[link]) * strengths[link]

@@ -7,9 +7,9 @@ stretch in which a readout makes the same transition adds the difference of two 
 import numpy as np
 
 from engine.kernels import inline, kernel
-from engine.kernels.lanes import WORDS, load_eight, store
+from engine.kernels.lanes import WORDS, empty, load_two, store, zeros
 
-CHUNK = 8 * WORDS  # words that one wide vector holds
+CHUNK = 2 * WORDS  # words that one wide vector holds
 
 
 class Sources:
@@ -20,7 +20,7 @@ class Sources:
         self.bins = bins
         self._cells = (binned + bins * np.arange(pixels)).astype(np.uint16)
         width = -(-pixels * bins // (4 * CHUNK)) * 4 * CHUNK
-        self._totals = np.zeros((steps + 1, width), np.uint16 if steps < 2**16 else np.uint32)
+        self._totals = zeros((steps + 1, width), np.uint16 if steps < 2**16 else np.uint32)
         self._totals[np.arange(1, steps + 1)[:, None], self._cells] = 1
         np.cumsum(self._totals, axis=0, out=self._totals)
         counts = np.arange(steps + 1)
@@ -50,8 +50,8 @@ def _add_run(joint: np.ndarray, move: int, totals: np.ndarray, start: int, end: 
     """joint[move] += totals[end] − totals[start], on words that pack several counts each."""
     chunks = totals.shape[1] // CHUNK
     for chunk in range(chunks):
-        gained = load_eight(totals, end * chunks + chunk) - load_eight(totals, start * chunks + chunk)
-        store(joint, move * chunks + chunk, load_eight(joint, move * chunks + chunk) + gained)
+        gained = load_two(totals, end * chunks + chunk) - load_two(totals, start * chunks + chunk)
+        store(joint, move * chunks + chunk, load_two(joint, move * chunks + chunk) + gained)
 
 
 @inline
@@ -72,7 +72,7 @@ def _information(
     """Both measures are sums of n log n over tables of counts, divided by the samples."""
     samples, pixels, width = targets.shape[1] - 1, cells.shape[1], totals.shape[1]
     transfer, mutual = np.empty((len(targets), pixels)), np.empty((len(targets), pixels))
-    joint, by_past = np.zeros((bins * bins, width), totals.dtype), np.empty((1, width), totals.dtype)
+    joint, by_past = zeros((bins * bins, width), totals.dtype), empty((1, width), totals.dtype)
     joint_words, total_words = joint.view(np.uint64), totals.view(np.uint64)
     moves, ends, kinds = (
         np.empty(bins * bins, np.uint64),

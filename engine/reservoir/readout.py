@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg import expm
 
 from engine.kernels import kernel
-from engine.kernels.lanes import FLOATS, greater, lesser, load, splat, store
+from engine.kernels.lanes import FLOATS, empty, greater, lesser, load, splat, store, zeros
 
 BATCH = 12  # steps whose states fit the first-level cache together
 
@@ -30,7 +30,7 @@ def train(first: np.ndarray, states: np.ndarray, steps: int, rate: float) -> np.
 def _products(states: np.ndarray) -> np.ndarray:
     """The sum of x xᵀ over all steps."""
     units, length, _ = states.shape
-    sums = np.zeros((units, units, FLOATS), np.float32)
+    sums = zeros((units, units, FLOATS), np.float32)
     for start in range(0, length, BATCH):
         for row in range(units):
             for column in range(row + 1):
@@ -50,7 +50,7 @@ def _products(states: np.ndarray) -> np.ndarray:
 def binned(readouts: np.ndarray, states: np.ndarray, steps: int, bins: int) -> np.ndarray:
     """Readouts by steps, each in equal bins over its own range; all 0 if it is flat or not finite."""
     units, length, _ = states.shape
-    outputs = np.empty((len(readouts), length, FLOATS), np.float32)
+    outputs = empty((len(readouts), length, FLOATS), np.float32)
     for step in range(length):
         for row in range(len(readouts)):
             total = splat(np.float32(0))

@@ -23,4 +23,4 @@ def population(matrices, regeneration):
 TASKS = st.integers(0, 255).map("{:08b}".format)
 DAMAGES = st.sampled_from([0, 0.04, 0.3, 0.7, 1])
 RATES = st.sampled_from([0.01, 0.2, 0.5, 0.9, 1])
-LIFESPANS = st.sampled_from([1, 2, 50, 63, 64, 65, 256, 300])
+LIFESPANS = st.sampled_from([1, 2, 50, 63, 64, 65, 300, 512])

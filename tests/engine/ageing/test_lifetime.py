@@ -55,7 +55,7 @@ def test_links_change_with_the_right_chances_at_every_bit_and_independently(dama
     )["wiring"]
     whole = life[:, life[0] != 0] != 0
     lost = damage * (1 - regeneration)
-    for steps in (slice(None), slice(63, None, 64), slice(255, None, 256)):  # across words and blocks too
+    for steps in (slice(None), slice(63, None, 64), slice(511, None, 512)):  # across words and blocks too
         before, after = whole[:-1][steps], whole[1:][steps]
         for changed, chance in ((~after[before], lost), (after[~before], regeneration)):
             assert abs(changed.sum() - chance * len(changed)) <= 4.5 * np.sqrt(
