@@ -36,7 +36,7 @@ def map_traces(context: Context, links: Axis, scale: bool = True) -> list[Trace]
     )  # with at most C links
     cells = {"x": rates, "y": counts, "z": least.round(4)}
     look = {
-        "colorscale": palette.scale,
+        "colorscale": palette.merit_scale(maximise=False),
         "zmin": 0,
         "zmax": 0.5,
         "showscale": scale,

@@ -7,6 +7,7 @@ from components.context import Context
 from components.explore.axes import (
     axis_of,
     drawn_note,
+    merit,
     thinned,
 )
 from components.figures import Trace
@@ -42,7 +43,7 @@ def parallel(context: Context) -> Answer:
         )
 
     rows = thinned(front.optimal, MOST_LINES)
-    shades = (axes[0].share(front.table[axes[0].column][rows]) * SHADES).clip(0, SHADES - 1).astype(int)
+    shades = merit(front, rows, axes[0], SHADES)
     traces = [lines(thinned(np.setdiff1d(whole.optimal, front.optimal), MOST_LINES // 2), palette.line)]
     traces += [lines(rows[shades == shade], palette.shade(shade / (SHADES - 1))) for shade in range(SHADES)]
     ends = [

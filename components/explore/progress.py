@@ -76,7 +76,7 @@ def hypervolume(context: Context) -> Figure:
     "measures",
     ["run", "version", "frame"],
     "Measures by generation",
-    "The mean over the population; a band runs from the least to the greatest.",
+    "The mean over the population; a band, where there is one, runs from the least to the greatest.",
     span=6,
     height=16,
 )

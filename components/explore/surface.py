@@ -130,13 +130,12 @@ def _front_traces(context: Context, rows: np.ndarray, axes: list[Axis], plain: b
     )  # what-if has no feasibility
     values, few = front.table[column], thinned(rows, MOST_POINTS)
     low, high = axes_.axis_of(context, column, [*axes_.steady_fronts(context), front], padding=0).range
+    measure = front.measure(column)
     colours = {
-        "colorscale": palette.scale,
-        "reversescale": column
-        in {measure.name for measure in front.objectives if not measure.maximise},  # light is good
+        "colorscale": palette.merit_scale(measure.maximise or measure not in front.objectives),
         "cmin": low,
         "cmax": high,
-        "colorbar": figures.colour_bar(figures.label(front.measure(column)), len=0.5),
+        "colorbar": figures.colour_bar(figures.label(measure), len=0.5),
     }
     if plain:
         return [
