@@ -13,10 +13,22 @@
   const resizer = new ResizeObserver((entries) => entries.forEach(({ target }) => target.figure && render(target)));
   let held = null; // the plot under a pressed pointer: an update would snap its camera back
 
-  scope.draw = (holder, figure) => {
-    const name = `${holder.dataset.canvas} ${scenesOf(figure.layout).length}`;
+  function plotFor(canvas, scenes) {
+    const name = `${canvas} ${scenes}`;
     if (!plots.has(name)) plots.set(name, scope.element("div", { className: "plot" }));
-    const plot = plots.get(name);
+    return plots.get(name);
+  }
+
+  // While the server is still loading, a stand-in has WebGL compile the surface's shaders.
+  function rehearse() {
+    const corners = { x: [0, 1, 0], y: [0, 0, 1], z: [0, 1, 1] };
+    const data = [{ type: "mesh3d", opacity: 0.5, i: [0], j: [1], k: [2], ...corners }, { type: "scatter3d", ...corners }];
+    if (!plots.size && !scope.view.page) Plotly.react(plotFor("surface", 1), data, { width: 50, height: 50 }, CONFIG);
+  }
+  addEventListener("load", () => setTimeout(rehearse, 30)); // once Dash has sent its first requests
+
+  scope.draw = (holder, figure) => {
+    const plot = plotFor(holder.dataset.canvas, scenesOf(figure.layout).length);
     if (plot.parentNode !== holder) holder.replaceChildren(plot);
     resizer.observe(plot);
     const text = JSON.stringify(figure);
@@ -33,9 +45,8 @@
     plot.drawn = shape;
     const layout = { ...structuredClone(plot.figure.layout), width, height };
     for (const name of scenesOf(layout)) layout[name].camera = camera(plot, name);
-    const first = !plot.layout;
     await Plotly.react(plot, plot.figure.data, layout, CONFIG);
-    if (first) listen(plot);
+    if (!plot.listening) listen(plot);
     scope.followCamera(plot);
     showStep(plot);
   }
@@ -61,6 +72,7 @@
   }
 
   function listen(plot) {
+    plot.listening = true;
     let pressedAt = null;
     let hovered;
     const mix = (event) => {

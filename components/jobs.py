@@ -17,11 +17,17 @@ from dash import Dash, DiskcacheManager, Input, Output
 from engine.errors import explain
 from engine.workspace import Workspace
 
+HEAD_START = 3  # seconds in which the first screen has the cores to itself
+
 
 class JobManager(DiskcacheManager):
     def __init__(self) -> None:
         # diskcache unpickles what it finds, so its folder is new and only its owner can enter it.
         self._folder = tempfile.TemporaryDirectory(prefix="paretoscope-")
+        self._starter = threading.Timer(
+            HEAD_START, lambda: multiprocess.Process(target=_compile, daemon=True).start()
+        )
+        self._starter.daemon = True
         super().__init__(diskcache.Cache(self._folder.name))
 
     def terminate_job(self, job: Any) -> None:
@@ -34,10 +40,11 @@ class JobManager(DiskcacheManager):
             multiprocess.set_forkserver_preload(["components.preload"])
         else:
             multiprocess.set_start_method("spawn", force=True)
-        threading.Thread(target=multiprocess.Process(target=_compile, daemon=True).start, daemon=True).start()
+        self._starter.start()
 
     def close(self) -> None:
         """Let the jobs save and end."""
+        self._starter.cancel()
         for job in multiprocess.active_children():
             job.terminate()
         for job in multiprocess.active_children():
