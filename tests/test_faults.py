@@ -107,6 +107,18 @@ def test_ctrl_c_on_the_server_saves_its_job_and_leaves_no_process(workspace):
     wait_for(lambda: all(map(is_gone, family)), 30)
 
 
+def test_a_server_that_ends_during_the_first_ever_compilation_leaves_no_compiler(
+    workspace, tmp_path, monkeypatch
+):
+    cache = tmp_path / "kernels"
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(cache))
+    with serving(workspace.root) as server:
+        wait_for(lambda: any(cache.rglob("*.nbi")))
+        family = psutil.Process(server.pid).children(recursive=True)
+    wait_for(lambda: all(map(is_gone, family)))
+    assert family and not any(cache.rglob("information.*.nbi"))  # among the last to be compiled
+
+
 def test_twenty_browsing_clients_get_no_errors_while_a_run_evolves_and_the_command_line_queues(workspace):
     run = small_run(workspace.root / "run", "paper", generations=200_000)
 
