@@ -78,6 +78,11 @@ def full(folder):
         "a full-size ageing run",
         f"{command('run', 'ageing', '--out', folder / 'one')[1]}, {disk(folder / 'one')}",
     )
+    for number, flags in enumerate(
+        ("ageing --generations=40000", "reservoir --population=2500 --generations=5")
+    ):
+        path = folder / f"large-{number}"
+        yield f"run {flags}", f"{command('run', *flags.split(), '--out', path)[1]}, {disk(path)}"
     for seed in range(3):
         run = Run(folder / f"reservoir-{seed}")
         took = command("run", "reservoir", f"--seed={seed}", "--out", run.path)[1]

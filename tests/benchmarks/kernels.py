@@ -15,7 +15,7 @@ from engine.runs.runner import evolve
 from tests.benchmarks.clock import median, ms, seconds
 
 # CPU seconds of the ageing paper's C program (gcc -O3), measured on the machine of docs/performance.md.
-C_PROGRAM = {(0.04, 300, 300): 593, (0.7, 50, 4000): 1828}
+C_PROGRAM = {(0.04, 300, 300): 554, (0.7, 50, 4000): 1596}
 KNOWN_FRONTS = {
     ("mux", 0.01, 1500): 0.8795,
     ("mux", 0.04, 300): 0.7784,
