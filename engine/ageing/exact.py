@@ -11,6 +11,7 @@ from functools import cache
 
 import numpy as np
 from cachetools import LRUCache
+from numba.extending import register_jitable
 
 from engine.ageing.network import INPUTS, OUTPUT_ROW, SHAPE, WIDTH, prune
 from engine.ageing.settings import AgeingSettings
@@ -36,8 +37,9 @@ def errors(
     return tidy(np.einsum("nk,nk->n", distinct[which], weights[rate_of]))
 
 
+@register_jitable
 def tidy(errors: np.ndarray) -> np.ndarray:
-    return errors.clip(0, 1).round(DECIMALS)
+    return np.rint(np.minimum(np.maximum(errors, 0.0), 1.0) * 10.0**DECIMALS) / 10.0**DECIMALS
 
 
 def curves(wirings: np.ndarray, truth_bits: int, crew: Crew = ALONE) -> np.ndarray:

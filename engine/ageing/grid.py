@@ -8,9 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from engine.ageing import exact
-from engine.ageing.network import LEAST_REGENERATION, OUTPUT_ROW, SHAPE, live_parts
+from engine.ageing.network import LEAST_REGENERATION, MOST_LINKS, OUTPUT_ROW, SHAPE, live_parts
 from engine.ageing.settings import AgeingSettings
 from engine.ageing.variation import nudge
+from engine.kernels import kernel
 from engine.kernels.lanes import DOUBLES
 from engine.search.crew import ALONE, Crew
 from engine.table import Table, length, stack, take
@@ -33,44 +34,43 @@ class Grid:
 
     def cells(self, wirings: Table) -> Table:
         """A design for each cell that has an owner."""
-        scores, owners = self._contest(wirings)
+        scores, owners = self._contest(wirings).standings()
         return scores | take({name: wirings[name] for name in ("wiring", "units")}, owners)
 
     def owners(self, wirings: Table) -> Table:
         """Those of some pruned wirings that would own a cell."""
         rivals = _within_bounds(wirings)
-        return take(rivals, np.unique(self._contest(rivals)[1])) if length(rivals) else rivals
+        return take(rivals, np.unique(self._contest(rivals).standings()[1]))
 
     def next_generation(
         self, owners: Table, seeds: Table, rng: np.random.Generator, crew: Crew
     ) -> tuple[Table, Table]:
         """The new owners, and the objectives of their cells."""
         if owners:
-            trials = self._promising_trials(owners, rng, crew)
+            contest = self._contest(owners)
+            trials = self._promising_trials(owners, contest, rng, crew)
         else:
+            contest = _Contest()
             trials = _within_bounds(live_parts(stack([seeds, _small_wirings(rng)])["wiring"]))
-        rivals = stack([owners, trials])
-        scores, winners = self._contest(rivals, crew)
-        return take(rivals, np.unique(winners)), scores
+        contest.enter(trials["connections"], self._errors(trials, crew))
+        scores, winners = contest.standings()
+        return take(stack([owners, trials]), np.unique(winners)), scores
 
-    def _contest(self, wirings: Table, crew: Crew = ALONE) -> tuple[Table, np.ndarray]:
-        """Each cell's objectives, by C and then ρ, and the first wiring with its least error."""
-        errors = exact.tidy(exact.curves(wirings["wiring"], self.settings.truth_bits, crew) @ self._moments)
-        members = [
-            np.flatnonzero(wirings["connections"] == links) for links in np.unique(wirings["connections"])
-        ]
-        winners = np.array([rows[errors[rows].argmin(axis=0)] for rows in members])
-        return {
-            "error": np.take_along_axis(errors, winners, axis=0).ravel(),
-            "connections": wirings["connections"][winners.ravel()],
-            "regeneration": np.tile(RATES, len(members)),
-        }, winners.ravel()
+    def _errors(self, wirings: Table, crew: Crew = ALONE) -> np.ndarray:
+        return exact.curves(wirings["wiring"], self.settings.truth_bits, crew) @ self._moments
 
-    def _promising_trials(self, owners: Table, rng: np.random.Generator, crew: Crew) -> Table:
+    def _contest(self, wirings: Table) -> "_Contest":
+        contest = _Contest()
+        contest.enter(wirings["connections"], self._errors(wirings))
+        return contest
+
+    def _promising_trials(
+        self, owners: Table, contest: "_Contest", rng: np.random.Generator, crew: Crew
+    ) -> Table:
         """Changed owners whose rough curve beats some cell's record."""
-        scores, winners = self._contest(owners)
-        records = np.full((MOST_CONNECTIONS + 1, len(RATES)), np.inf)
-        records[np.unique(owners["connections"])] = scores["error"].reshape(-1, len(RATES))
+        scores, winners = contest.standings()
+        records = contest.records[:, ::4].copy()
+        moments = self._moments[:DOUBLES, ::4].copy()
         # Cells count most where the error is near acceptable and not yet negligible.
         merit = np.where(scores["error"] < 0.25, 1.0, 0.1) * (scores["error"] > 1e-3) + 0.01
         fitness = np.sqrt(np.bincount(winners, merit, length(owners)))
@@ -84,13 +84,44 @@ class Grid:
             for _ in range(nudges):
                 nudge(trials["wiring"], trials["units"], rng)
             trials = _within_bounds(live_parts(trials["wiring"]))
-            rough = exact.compute_curves(trials["wiring"], self.settings.truth_bits, most_vectors=1)[
-                :, :DOUBLES
-            ]
-            gains = records[trials["connections"], ::4] - rough @ self._moments[:DOUBLES, ::4]
+            rough = exact.compute_curves(trials["wiring"], self.settings.truth_bits, most_vectors=1)
+            gains = records[trials["connections"]] - rough[:, :DOUBLES] @ moments
             return take(trials, (gains > 1e-4).any(axis=1))
 
         return stack(crew.map(piece, zip(PIECES, rng.integers(2**63, size=len(PIECES)), strict=True)))
+
+
+class _Contest:
+    """For each cell, the least error so far, and the number of the first entrant that had it."""
+
+    def __init__(self) -> None:
+        self.records = np.full((MOST_LINKS + 1, len(RATES)), np.inf)
+        self._holders = np.zeros(self.records.shape, np.int64)
+        self._entrants = 0
+
+    def enter(self, connections: np.ndarray, errors: np.ndarray) -> None:
+        _challenge(connections.astype(np.int64), errors, self._entrants, self.records, self._holders)
+        self._entrants += len(errors)
+
+    def standings(self) -> tuple[Table, np.ndarray]:
+        """The objectives of the cells that have an owner, by C and then ρ, and their owners."""
+        links = np.flatnonzero(np.isfinite(self.records[:, 0]))
+        return {
+            "error": self.records[links].ravel(),
+            "connections": np.repeat(links.astype(np.int16), len(RATES)),
+            "regeneration": np.tile(RATES, len(links)),
+        }, self._holders[links].ravel()
+
+
+@kernel
+def _challenge(
+    connections: np.ndarray, errors: np.ndarray, first: int, records: np.ndarray, holders: np.ndarray
+) -> None:
+    for row, links in enumerate(connections):
+        for rate in range(errors.shape[1]):
+            error = exact.tidy(errors[row, rate])
+            if error < records[links, rate]:
+                records[links, rate], holders[links, rate] = error, first + row
 
 
 def _small_wirings(rng: np.random.Generator, count: int = 2000) -> Table:

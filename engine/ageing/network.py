@@ -147,3 +147,6 @@ def check(population: Table) -> None:
     rates = population.get("regeneration", np.zeros(0))  # the exact search keeps wirings alone
     if rates.dtype != float or rates.ndim != 1 or not ((rates >= 0) & (rates <= 1)).all():
         raise ValueError("its regeneration rates are not between 0 and 1")
+    links = population.get("connections", np.zeros(0))
+    if links.ndim != 1 or not ((links >= 0) & (links <= MOST_LINKS)).all():
+        raise ValueError("its counts of connections are out of range")

@@ -56,6 +56,7 @@ def test_a_damaged_file_is_named(copy, name, keep):
         {"wiring": np.zeros((40, 2, 2), np.int8)},
         {"units": np.full((40, 2), 99, np.int8)},
         {"regeneration": np.full(40, np.nan)},
+        {"connections": np.full(40, 999, np.int16)},
         {"error": np.zeros(3)},
     ],
 )
