@@ -174,6 +174,16 @@ def group_units(wiring: np.ndarray, first: int, groups: np.ndarray) -> int:
     return count
 
 
+@kernel
+def count_states(wirings: np.ndarray, units: np.ndarray) -> np.ndarray:
+    """For each pruned wiring, the states of the first layer that its curve sums over: its cost."""
+    states, groups = np.ones(len(wirings), np.int64), np.empty((WIDTH + 1, 3), np.int64)
+    for row in range(len(wirings)):
+        for group in range(group_units(wirings[row], np.int64(units[row, 0]), groups)):
+            states[row] *= groups[group, 1] + 1
+    return states
+
+
 @inline
 def _add_coin(odds: np.ndarray, start: int, coins: int, heads: Lanes) -> None:
     """Extend the distribution of heads among `coins` coins, kept from `start` on, by one coin."""

@@ -10,7 +10,7 @@ import numpy as np
 from engine.ageing import exact
 from engine.ageing.network import LEAST_REGENERATION, MOST_LINKS, OUTPUT_ROW, SHAPE, live_parts
 from engine.ageing.settings import AgeingSettings
-from engine.ageing.variation import nudge
+from engine.ageing.variation import nudge, thicken
 from engine.kernels import kernel
 from engine.kernels.lanes import DOUBLES
 from engine.search.crew import ALONE, Crew
@@ -18,10 +18,11 @@ from engine.table import Table, length, stack, take
 
 RATES = np.linspace(LEAST_REGENERATION, 1, 199).round(3)
 MOST_CONNECTIONS = 100
-MOST_FIRST_UNITS = 10
+MOST_STATES = 1024  # of the first layer: 10 different units, or up to 15 if some are alike
 # For each piece of a generation: how much it favours small parents, and how far it strays from them.
 # Small wirings are cheap to try, and a better small design improves all that grow from it.
-PIECES = ((0, 1), (1, 1), (1, 1), (2, 2), (3, 2), (3, 3), (4, 3), (4, 4))
+PIECES = ((0, 1), (1, 1), (1, 1), (2, 2), (3, 2), (3, 3), (4, 4), (6, 2))
+THICKENED = PIECES[-1]  # a small wiring that owns no cell may be the best once its units are copied
 
 
 class Grid:
@@ -83,6 +84,8 @@ class Grid:
             )
             for _ in range(nudges):
                 nudge(trials["wiring"], trials["units"], rng)
+            if (thrift, nudges) == THICKENED:
+                thicken(trials["wiring"], trials["units"], rng)
             trials = _within_bounds(live_parts(trials["wiring"]))
             rough = exact.compute_curves(trials["wiring"], self.settings.truth_bits, most_vectors=1)
             gains = records[trials["connections"]] - rough[:, :DOUBLES] @ moments
@@ -132,7 +135,5 @@ def _small_wirings(rng: np.random.Generator, count: int = 2000) -> Table:
 
 
 def _within_bounds(wirings: Table) -> Table:
-    links = wirings["connections"]
-    return take(
-        wirings, (links > 0) & (links <= MOST_CONNECTIONS) & (wirings["units"][:, 0] <= MOST_FIRST_UNITS)
-    )
+    links, states = wirings["connections"], exact.count_states(wirings["wiring"], wirings["units"])
+    return take(wirings, (links > 0) & (links <= MOST_CONNECTIONS) & (states <= MOST_STATES))

@@ -126,7 +126,9 @@ class AgeingModel(Model[AgeingSettings]):
     def warm_up(cls) -> None:
         rng, model = np.random.default_rng(0), cls(AgeingSettings.parse({"population": 4}), {})
         networks = model.step(model.step({}, rng, ALONE)[0], rng, ALONE)[0]["population"]
-        variation.nudge(networks["wiring"], networks["units"], rng)
+        for change in (variation.nudge, variation.thicken):
+            change(networks["wiring"], networks["units"], rng)
+        model._grid.owners(network.live_parts(0 * networks["wiring"]))
         model.rescore(
             take({name: networks[name] for name in GENES}, [0]) | {"wiring": 0 * networks["wiring"][:1]}
         )

@@ -215,7 +215,11 @@ def nudge(wirings: np.ndarray, units: np.ndarray, rng: Generator) -> None:
                     wiring[INPUTS + _below(sizes[0], rng), sizes[1]] = _sign(rng)
                 wiring[OUTPUT_ROW, sizes[1]] = _sign(rng)
                 sizes[1] += 1
-            elif luck < 0.82 and sizes[0] < WIDTH:  # a first-layer unit hands some of its links to a copy
+            elif luck < 0.78 and sizes[0] < WIDTH:  # a new first-layer unit between an input and a unit
+                wiring[_below(INPUTS, rng), sizes[0]] = 1
+                wiring[INPUTS + sizes[0], _below(sizes[1], rng)] = _sign(rng)
+                sizes[0] += 1
+            elif luck < 0.84 and sizes[0] < WIDTH:  # a first-layer unit hands some of its links to a copy
                 unit = _below(sizes[0], rng)
                 _copy_unit(wiring, np.int64(0), unit, np.int64(sizes[0]))
                 for target in range(sizes[1]):
@@ -228,3 +232,15 @@ def nudge(wirings: np.ndarray, units: np.ndarray, rng: Generator) -> None:
                         sizes[layer] += 1
             if rng.random() < 0.5:
                 break
+
+
+@kernel
+def thicken(wirings: np.ndarray, units: np.ndarray, rng: Generator) -> None:
+    """Give all units of a layer about the same number of copies, as far as there is room."""
+    for child in range(len(wirings)):
+        for layer in range(2):
+            originals, copies = units[child, layer], 0.5 + 2.5 * rng.random()
+            for original in range(originals):
+                for _ in range(min(int(copies + rng.random()), WIDTH - units[child, layer])):
+                    _copy_unit(wirings[child], layer, original, np.int64(units[child, layer]))
+                    units[child, layer] += 1

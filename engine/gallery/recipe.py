@@ -39,7 +39,7 @@ STUDIES = {
     "objectives": ("Reservoirs: the seven objective sets", plan("reservoir", {}, {})),
     "exact": (
         "Ageing: exact fronts of all 72 conditions",
-        plan("ageing", {"method": "exact", "generations": 150}, {}),
+        plan("ageing", {"method": "exact"}, {}),
     ),
     "pressure": (
         "Ageing: a reduced grid for Figure 4",

@@ -6,6 +6,7 @@ from engine.ageing.settings import AgeingSettings
 from engine.runs.folder import Run
 from engine.runs.runner import evolve
 from engine.search.problem import couples
+from engine.table import take
 from tests import plain
 from tests.engine.ageing.networks import population
 
@@ -52,9 +53,20 @@ def test_a_paper_run_looks_like_the_c_programs(tmp_path):
     assert np.std(front.table["error"] - front.table["exact_error"]) < 0.012
 
 
+def test_the_exact_searchs_steps_give_valid_wirings():
+    rng = np.random.default_rng(0)
+    networks = take(population([np.ones(shape, int) for shape in ((3, 2), (2, 2), (2, 1))], 0.5), [0] * 200)
+    for change in [variation.nudge] * 5 + [variation.thicken] * 3 + [variation.nudge] * 20:
+        before = networks["units"].copy()
+        change(networks["wiring"], networks["units"], rng)
+        network.check(networks)
+        assert (networks["units"] >= before).all()
+    assert networks["units"].max() == network.WIDTH
+
+
 @pytest.mark.parametrize(
     ("task", "damage", "lifespan", "known", "fewest"),
-    [("mux", 0.04, 300, 0.7784, 7), ("maj", 0.02, 1500, 0.7744, 9)],
+    [("mux", 0.04, 300, 0.7784, 7), ("maj", 0.02, 1500, 0.7744, 9), ("mux", 0.7, 50, 0.3, 7)],
 )
 def test_the_exact_search_reaches_the_known_fronts(tmp_path, task, damage, lifespan, known, fewest):
     run = Run.create(
