@@ -28,46 +28,58 @@
     scheduled = 0;
     const page = document.getElementById("page");
     const navigating = page && (page.busy || isDue(page)); // the others may be about to go
-    for (const holder of navigating ? [page] : holders()) {
-      const line = lines.indexOf(null);
-      if (line < 0) break;
-      if (holder.busy || !isDue(holder)) continue;
-      Object.assign(holder, { busy: true, asked: question(holder) });
-      holder.setAttribute("aria-busy", true);
-      const number = ++count;
-      lines[line] = { holder, number, visit: scope.view.visit, timer: setTimeout(giveUp, PATIENCE, line) };
-      dash_clientside.set_props(`ask-${line}`, { data: { panel: holder.dataset.panel, view: scope.view, number } });
-    }
+    const due = (navigating ? [page] : holders()).filter((holder) => !holder.busy && isDue(holder));
+    // A callback takes Dash longer than most panels take the server, so those that were quick share one.
+    ask(due.filter((holder) => holder.quick));
+    due.filter((holder) => !holder.quick).forEach((holder) => ask([holder]));
     document.documentElement.classList.toggle("busy", holders().some((holder) => holder.busy || isDue(holder)));
+  }
+
+  function ask(party) {
+    const line = lines.indexOf(null);
+    if (line < 0 || !party.length) return;
+    for (const holder of party) {
+      Object.assign(holder, { busy: true, outdated: false, asked: question(holder) });
+      holder.setAttribute("aria-busy", true);
+    }
+    const number = ++count;
+    lines[line] = { party, number, visit: scope.view.visit, timer: setTimeout(giveUp, PATIENCE, line) };
+    dash_clientside.set_props(`ask-${line}`, { data: { panels: party.map((holder) => holder.dataset.panel), view: scope.view, number } });
   }
 
   function giveUp(line) {
     scope.notify("The server does not answer. Is it still running?", true);
-    lines[line].holder.asked = null;
+    lines[line].party.forEach((holder) => (holder.asked = null));
     hangUp(line);
   }
 
   function hangUp(line) {
-    const { holder, timer } = lines[line];
+    const { party, timer } = lines[line];
     clearTimeout(timer);
-    holder.busy = false;
-    holder.removeAttribute("aria-busy");
+    for (const holder of party) {
+      holder.busy = false;
+      holder.removeAttribute("aria-busy");
+    }
     lines[line] = null;
     refreshSoon();
   }
 
-  scope.receive = async (line, answer) => {
-    if (lines[line]?.number !== answer.number) return;
-    const { holder, visit, outdated } = lines[line];
+  scope.receive = async (line, { number, answers }) => {
+    if (lines[line]?.number !== number) return;
+    const { party, visit } = lines[line];
+    const take = async (holder, index) => {
+      if (holder.outdated || visit !== scope.view.visit) holder.asked = null; // it is about somewhere else
+      else if (holder.isConnected) await show(holder, answers[index]);
+    };
     try {
-      if (outdated || visit !== scope.view.visit) holder.asked = null; // it is about somewhere else
-      else if (holder.isConnected) await show(holder, answer);
+      await Promise.all(party.map(take));
     } finally {
       hangUp(line);
     }
   };
 
-  async function show(holder, { figure, children, identity, message, note, front, design, scenes, patch, again }) {
+  async function show(holder, { figure, children, identity, message, note, front, design, scenes, patch, again, quick }) {
+    holder.quick = quick;
     holder.dataset.message = message ?? "";
     holder.closest(".card")?.querySelector(".note")?.replaceChildren(note ?? "");
     if (patch) {
@@ -77,7 +89,7 @@
     }
     if (children !== undefined && (!identity || identity !== holder.identity)) {
       // Dash forgets the panels inside at once, though they leave the page a moment later.
-      for (const call of lines) if (call && holder.contains(call.holder.parentNode)) call.outdated = true;
+      holder.querySelectorAll("[data-panel]").forEach((inner) => (inner.outdated = true));
       dash_clientside.set_props(holder.id, { children });
     }
     holder.identity = identity;

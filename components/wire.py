@@ -5,6 +5,7 @@ and `assets/panels.js` sends each question down a free one.
 """
 
 import logging
+import time
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -20,6 +21,7 @@ from engine.errors import SettingsError, UserError, explain
 from engine.workspace import Workspace
 
 LINES = 5
+QUICK_SECONDS = 0.02  # a panel that took less may share its next question with others
 log = logging.getLogger(__name__)
 
 
@@ -50,20 +52,24 @@ def connect(
             libraries.await_the_rest()
             return panel.draw(context)
 
-    def answer(question: dict[str, Any]) -> dict[str, Any]:
+    def answer_for(name: str, view: dict[str, Any]) -> dict[str, Any]:
+        began = time.perf_counter()
         try:
-            panel = panels[question["panel"]]
-            result = draw(panel, Context(workspace, View.parse(question["view"]), is_local()))
+            panel = panels[name]
+            result = draw(panel, Context(workspace, View.parse(view), is_local()))
             if not isinstance(result, Answer):
                 result = Answer(figure=result) if panel.plot else Answer(children=result)
         except Exception as error:
-            result = (
-                on_bad_view(_reason(error)) if question["panel"] == "page" else Answer(message=_reason(error))
-            )
-        fields = {
-            name: value for name, value in vars(result).items() if value is not None and name != "extra"
+            result = on_bad_view(_reason(error)) if name == "page" else Answer(message=_reason(error))
+        fields = {key: value for key, value in vars(result).items() if value is not None and key != "extra"}
+        return fields | result.extra | {"quick": time.perf_counter() - began < QUICK_SECONDS}
+
+    def answer(question: dict[str, Any]) -> dict[str, Any]:
+        names = question["panels"][: len(panels)]
+        return {
+            "number": question["number"],
+            "answers": [answer_for(name, question["view"]) for name in names],
         }
-        return fields | result.extra | {"number": question["number"]}
 
     def act(request: dict[str, Any]) -> tuple[dict[str, Any], Any]:
         try:

@@ -23,13 +23,13 @@ FIRST_GENERATION = (
 )
 DRAG = """async () => {
     const input = document.querySelector("#weights input"), script = [], circuit = [];
-    const drawn = () => document.querySelector(".design .plot")?.text;
+    const holder = document.querySelector("[data-panel=circuit]");
     for (const share of [0.9, 0.1, 0.7, 0.25, 1, 0.15, 0.5, 0.05, 0.8]) {
-        const [before, row, began] = [drawn(), scope.view.row, performance.now()];
+        const began = performance.now();
         input.value = share * input.max;
         input.dispatchEvent(new Event("input"));
         script.push(performance.now() - began);
-        while (before && row !== scope.view.row && drawn() === before && performance.now() - began < 3000)
+        while (holder && (holder.busy || !holder.asked.includes(`["row",${scope.view.row}]`)))
             await new Promise((done) => setTimeout(done, 2));
         await new Promise((done) => setTimeout(done));
         circuit.push(performance.now() - began);
@@ -51,7 +51,7 @@ def server(folder):
     with serving(folder / "space") as live:
         for panel, run in (("lifetime", "gallery/ageing-majority"), ("trajectory", "gallery/objectives/te")):
             ask(live.url, panel, run=run)
-        time.sleep(6)  # for the libraries to load
+        time.sleep(12)  # for the libraries and the fork server to load
 
         def timed(panel, cases, **view):
             return ms(median(lambda case: answer(live.url, panel, **view, **case), cases))
@@ -137,14 +137,18 @@ def page(folder):
                 port = f"--port={urlsplit(live.url).port}"
         with serving(folder / "space", port) as live:
             tab.goto(live.url)
-            tab.wait_for_timeout(8000)
+            tab.wait_for_timeout(12000)
             yield from zip(("a λ drag", "the circuit follows"), drag(), strict=True)
-            began = time.perf_counter()
-            tab.get_by_role("button", name="Evolve", exact=True).click()
-            until(f"!scope.view.run.startsWith('gallery') && scope.view.version && {FIRST_GENERATION}")
-            yield "from Evolve to the first generation", f"{time.perf_counter() - began:.1f} s"
-            yield "a λ drag while it evolves", drag()[0]
-            until("scope.view.state === 'finished'")
+            for _ in range(3):
+                tab.goto(f"{live.url}?run=gallery/ageing")
+                until(DRAWN)
+                tab.wait_for_timeout(2000)
+                began = time.perf_counter()
+                tab.get_by_role("button", name="Evolve", exact=True).click()
+                until(f"!scope.view.run.startsWith('gallery') && scope.view.version && {FIRST_GENERATION}")
+                took = time.perf_counter() - began
+                yield "from Evolve to the first generation; a λ drag meanwhile", f"{took:.1f} s; {drag()[0]}"
+                until("scope.view.state === 'finished'")
             yield (
                 "the Quick preset, watched",
                 f"{Run(next(live.log.parent.glob('space/ageing-*'))).manifest().seconds:.1f} s",

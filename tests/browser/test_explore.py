@@ -107,9 +107,7 @@ def test_the_camera_survives_updates_and_a_pasted_link_restores_the_view(page):
 def test_a_fast_what_if_drag_ends_on_its_last_value_with_few_requests(page):
     visit(page)
     asked = []
-    page.on(
-        "request", lambda request: '"panel":"surface"' in (request.post_data or "") and asked.append(request)
-    )
+    page.on("request", lambda request: '"surface"' in (request.post_data or "") and asked.append(request))
     page.evaluate("""async () => {
         const input = document.querySelector("#what-if input");
         for (let place = 0; place < 120; place++) {
@@ -121,7 +119,7 @@ def test_a_fast_what_if_drag_ends_on_its_last_value_with_few_requests(page):
     settle(page)
     front = Run(GALLERY / "ageing").front(damage=view(page)["if_damage"])
     shown = plot(page, "surface").evaluate("plot => plot.data.find((trace) => trace.mode === 'markers').z")
-    assert shown == front.table["error"][front.optimal].tolist() and len(asked) < 60
+    assert shown == front.table["error"][front.optimal].tolist() and 0 < len(asked) < 60
     assert view(page)["row"] == choice.pick(front, [4, 0.009, 2])
     assert "What if" in page.locator("#surface-card .note").inner_text()
 

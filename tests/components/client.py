@@ -18,7 +18,7 @@ def question(panel, **view):
         "answer-0.data",
         {"id": "answer-0", "property": "data"},
         "ask-0",
-        {"panel": panel, "view": view, "number": 1},
+        {"panels": [panel], "view": view, "number": 1},
     )
 
 
@@ -44,8 +44,12 @@ def post(url, body):
         return json.load(response)
 
 
+def answer_in(reply):
+    return reply["response"]["answer-0"]["data"]["answers"][0]
+
+
 def ask(url, panel, **view):
-    return post(url, question(panel, **view))["response"]["answer-0"]["data"]
+    return answer_in(post(url, question(panel, **view)))
 
 
 def act(url, name, values, **view):

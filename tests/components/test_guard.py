@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from components import dashboard, jobs
-from tests.components.client import job, order, question
+from tests.components.client import answer_in, job, order, question
 
 CALLBACK = "/_dash-update-component"
 GUEST = {"REMOTE_ADDR": "192.0.2.7"}  # only a label on an in-process request
@@ -54,12 +54,8 @@ def test_other_sites_cannot_post(client, workspace):
 
 @pytest.mark.parametrize("guest", [{"environ_base": GUEST}, {"headers": {"X-Forwarded-For": "192.0.2.7"}}])
 def test_other_machines_may_look_but_change_nothing(client, workspace, guest):
-    assert (
-        "figure"
-        in client.post(CALLBACK, json=question("surface", run="gallery/ageing"), **guest).json["response"][
-            "answer-0"
-        ]["data"]
-    )
+    response = client.post(CALLBACK, json=question("surface", run="gallery/ageing"), **guest)
+    assert "figure" in answer_in(response.json)
     assert (
         "download"
         in client.post(CALLBACK, json=order("export", {"what": "front"}, run="gallery/ageing"), **guest).json[
@@ -95,12 +91,8 @@ def test_the_page_cannot_name_a_path(client, tmp_path):
         )["error"]
     )
     for view in ({"run": str(tmp_path)}, {"run": "../x"}, {"run": "gallery/ageing", "overlay": ["../.."]}):
-        assert (
-            "nothing called"
-            in client.post(CALLBACK, json=question("surface", **view)).json["response"]["answer-0"]["data"][
-                "message"
-            ]
-        )
+        response = client.post(CALLBACK, json=question("surface", **view))
+        assert "nothing called" in answer_in(response.json)["message"]
 
 
 def test_an_upload_keeps_only_what_can_be_read_and_its_name_is_no_path(client, workspace):
