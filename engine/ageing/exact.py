@@ -10,7 +10,7 @@ import threading
 from functools import cache
 
 import numpy as np
-from cachetools import LRUCache
+from cachetools import LRUCache, cached
 from numba.extending import register_jitable
 
 from engine.ageing.network import INPUTS, OUTPUT_ROW, SHAPE, WIDTH, prune
@@ -31,10 +31,10 @@ def errors(
     wirings: np.ndarray, regeneration: np.ndarray, settings: AgeingSettings, crew: Crew = ALONE
 ) -> np.ndarray:
     """Each network's expected error."""
-    distinct, which = _distinct_curves(wirings, settings.truth_bits, crew)
+    own = _population_curves(wirings, settings.truth_bits, crew)
     rates, rate_of = np.unique(regeneration, return_inverse=True)
     weights = moments(settings.damage, rates, settings.lifespan)
-    return tidy(np.einsum("nk,nk->n", distinct[which], weights[rate_of]))
+    return tidy(np.einsum("nk,nk->n", own, weights[rate_of]))
 
 
 @register_jitable
@@ -44,11 +44,6 @@ def tidy(errors: np.ndarray) -> np.ndarray:
 
 def curves(wirings: np.ndarray, truth_bits: int, crew: Crew = ALONE) -> np.ndarray:
     """Each wiring's curve, computed once and then remembered."""
-    distinct, which = _distinct_curves(wirings, truth_bits, crew)
-    return distinct[which]
-
-
-def _distinct_curves(wirings: np.ndarray, truth_bits: int, crew: Crew) -> tuple[np.ndarray, np.ndarray]:
     task, numbers = bytes([truth_bits]), dict[bytes, int]()
     which = np.array(
         [numbers.setdefault(task + wiring.tobytes(), len(numbers)) for wiring in wirings], dtype=int
@@ -62,7 +57,15 @@ def _distinct_curves(wirings: np.ndarray, truth_bits: int, crew: Crew) -> tuple[
         found |= new
         with _known_lock:
             _known.update(new)
-    return np.array(list(found.values())).reshape(-1, TERMS), which
+    return np.array(list(found.values())).reshape(-1, TERMS)[which]
+
+
+# A what-if drag scores one population again and again, and looking its curves up would be most of the work.
+_population_curves = cached(
+    LRUCache(2**26, getsizeof=lambda found: found.nbytes),
+    key=lambda wirings, truth_bits, crew: (truth_bits, wirings.tobytes()),
+    lock=threading.Lock(),
+)(curves)
 
 
 def compute_curves(
