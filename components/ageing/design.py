@@ -38,7 +38,7 @@ def errors(context: Context) -> html.Dl:
         {
             "Sampled, exact ε": f"{sampled['error'][0]:.4f}, {model.rescore(design)['error'][0]:.4f}",
             "Feasibility": f"{sampled['feasibility'][0]:.0%}",
-            "Links lost in old age": f"{missing:.1%}",
+            "Lost in old age": f"{missing:.1%}",
         }
     )
 
