@@ -12,7 +12,7 @@ from engine.reservoir import wiring
 from engine.reservoir.settings import ReservoirSettings
 from engine.runs.folder import Run
 from engine.runs.runner import evolve
-from tests.benchmarks.clock import median, ms, seconds
+from tests.benchmarks.clock import in_turns, median, ms, seconds
 
 # CPU seconds of the ageing paper's C program (gcc -O3), measured on the machine of docs/performance.md.
 C_PROGRAM = {(0.04, 300, 300): 554, (0.7, 50, 4000): 1596}
@@ -43,9 +43,11 @@ def ageing(folder):
             f"paper, δ {damage}, τ {lifespan}, {generations} generations, one core",
             f"{ours:.2f} s, {theirs / ours:.0f} × the C program",
         )
-    one, two = (
-        seconds(lambda: evolved(folder, AgeingSettings(generations=400, replicates=4), workers))
-        for workers in (1, 2)
+    four = AgeingSettings(generations=400, replicates=4)
+    one, two = in_turns(
+        lambda: seconds(lambda: evolved(folder, four, 1)),
+        lambda: seconds(lambda: evolved(folder, four, 2)),
+        rounds=3,
     )
     yield "two workers against one, 4 replicates", f"{one / two:.2f} ×"
     for changes in (
@@ -87,7 +89,6 @@ def reservoir(folder):
         model = catalogue.model_for(ReservoirSettings(**changes))
         bench, settings = model.bench, model.settings
         raw = model.sample(60, np.random.default_rng(0))["genome"].astype(float)
-        ours = median(lambda genome: bench.objectives(bench.grow(wiring.scaled(genome, 1.0))), raw)
         circuit = bench.grow(wiring.scaled(raw[0], 1.0))
         pixels = np.concatenate([bench.pixels("training"), bench.pixels("validation")]).astype(float)
         peer = Reservoir(W=circuit.weights, Win=np.eye(settings.units, settings.layer), lr=settings.leak)
@@ -96,8 +97,12 @@ def reservoir(folder):
                 bench.binned_pixels().T.astype("i4", order="C"), bench.binned_readouts(circuit).astype("i4")
             )
         )
-        theirs = median(
-            lambda _: (peer.run(pixels), [pyinform.transfer_entropy(*pair, k=1) for pair in pairs]), range(3)
+        ours, theirs = in_turns(
+            lambda: median(lambda genome: bench.objectives(bench.grow(wiring.scaled(genome, 1.0))), raw),
+            lambda: seconds(
+                lambda: (peer.run(pixels), [pyinform.transfer_entropy(*pair, k=1) for pair in pairs])
+            ),
+            rounds=9,
         )
         yield (
             f"a circuit, {changes or 'full size'}",
