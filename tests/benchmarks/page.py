@@ -122,6 +122,7 @@ def page(folder):
             tab.wait_for_function(f"() => {condition}", polling=10)
 
         def drag():
+            tab.wait_for_selector("#weights input")
             script, circuit = tab.evaluate(DRAG)
             return f"{max(script):.1f} ms of script at most", f"{statistics.median(circuit):.0f} ms"
 
