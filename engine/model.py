@@ -38,6 +38,10 @@ class Model(ABC, Generic[SettingsType]):
     def genome(self, designs: Table, row: int) -> Any:
         """One design's `weights`, ready for JSON."""
 
+    def conditions(self) -> dict[str, Any]:
+        """The settings that a design's scores hold for, to export with it."""
+        return {name: getattr(self.settings, name) for name in self.settings.scored_under}
+
     @classmethod
     def read_inputs(cls, settings: SettingsType) -> State:
         """Read what the settings point at, once, so that the run folder needs nothing else."""
@@ -56,6 +60,13 @@ class Model(ABC, Generic[SettingsType]):
         """The designs that a population stands for, a row each."""
         return population
 
+    def result(self, population: Table, sampled: bool = False) -> Front:
+        """The front that a stored population stands for, under the truest scores that it holds.
+
+        With `sampled`, a model whose search ranks on noisy samples gives the front as the search saw it.
+        """
+        return self.front(self.designs(population))
+
     def rescore(self, designs: Table) -> Table:
         """Designs scored for other settings, scored for these. By default they stay as they are."""
         return designs
@@ -70,8 +81,9 @@ class Model(ABC, Generic[SettingsType]):
 
     def summary(self, population: Table) -> dict[str, float]:
         """The figures that a study prints and compares."""
-        front = self.front(self.designs(population))
-        return {"hypervolume": front.hypervolume(), "front_size": len(front.optimal)}
+        front = self.result(population)
+        has_box = all(measure.span for measure in front.objectives)
+        return {"hypervolume": front.hypervolume() if has_box else np.nan, "front_size": len(front.optimal)}
 
     def kinship(self) -> str | None:
         """Conditions of a study with the same kinship start a second pass from all their designs."""

@@ -66,6 +66,7 @@ class Settings(Strict):
     basic: ClassVar[tuple[str, ...]] = ()  # shown before "more settings"
     steerable: ClassVar[tuple[str, ...]] = ()  # may change while a run goes on
     what_if: ClassVar[dict[str, tuple[float, float]]] = {}  # slider ranges on a stored run
+    scored_under: ClassVar[tuple[str, ...]] = ()  # the conditions that a design's scores hold for
     weights: ClassVar[dict[str, float]] = {}  # opening λ on raw objectives; else equal, normalised
     study_axes: ClassVar[dict[str, list[Any]]] = {}  # what a study varies, with the paper's values
 

@@ -1,12 +1,17 @@
 """Tables: named arrays that share their first axis. A population is one, a design a row."""
 
-from collections.abc import Iterable
+import re
+import unicodedata
+from collections.abc import Collection, Iterable
 
 import numpy as np
+
+from engine.errors import UserError
 
 Table = dict[str, np.ndarray]
 State = dict[str, Table]  # all that a search carries between generations, "population" included
 Rows = np.ndarray | slice | list[int]
+MOST_LISTED = 100
 
 
 def length(table: Table) -> int:
@@ -28,3 +33,26 @@ def stack(tables: Iterable[Table]) -> Table:
 def spread_rows(count: int, most: int) -> np.ndarray:
     """At most `most` of `count` row numbers, evenly spaced, with the first and the last."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(int)
+
+
+def column_named(given: str, names: Collection[str]) -> str:
+    """The column that a user means: in any letter case, and with or without its unit in brackets."""
+    if given in names:
+        return given
+    wanted = _folded(given)
+    matches = [name for name in names if _folded(name) == wanted]
+    matches = matches or [name for name in names if re.sub(r" ?[(\[][^(\[]*$", "", _folded(name)) == wanted]
+    if len(matches) != 1:
+        raise UserError(f"There is no column called {given!r:.80}. {list_columns(names)}")
+    return matches[0]
+
+
+def list_columns(names: Collection[str]) -> str:
+    shown = [*names][:MOST_LISTED]
+    if len(names) > MOST_LISTED:
+        shown.append("…")
+    return f"The columns are: {', '.join(shown)}"
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", " ".join(name.split())).casefold()

@@ -1,5 +1,6 @@
 """The ageing model as the runner and the views see it."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -10,7 +11,7 @@ from engine.ageing.analysis import ruggedness
 from engine.ageing.grid import Grid
 from engine.ageing.settings import ACCEPTABLE_ERROR, AgeingSettings
 from engine.model import Model
-from engine.pareto.front import Measure, costs_of, hypervolume, psi
+from engine.pareto.front import Front, Measure, costs_of, hypervolume, psi
 from engine.search import elitist
 from engine.search.crew import ALONE, Crew
 from engine.table import State, Table, length, take
@@ -21,15 +22,19 @@ OBJECTIVES = (
     Measure("connections", "Connections", "C", span=(0, 100)),
     Measure("regeneration", "Regeneration", "ρ", span=(0, 1)),
 )
+SAMPLED_OBJECTIVES = (replace(OBJECTIVES[0], words="Sampled error"), *OBJECTIVES[1:])
 OTHERS = (
     Measure("feasibility", "Feasibility", maximise=True),
-    Measure("exact_error", "Exact error"),
+    Measure("sampled_error", "Sampled error"),
     Measure("replicate", "Replicate"),
 )
 
 
 class AgeingModel(Model[AgeingSettings]):
-    """`inputs["seeds"]`, if there, holds networks to start from instead of random ones."""
+    """`inputs["seeds"]`, if there, holds networks to start from instead of random ones.
+
+    In a stored population `error` is what the search ranks on, and `exact_error` is added at the end.
+    """
 
     measures: ClassVar = {measure.name: measure for measure in OBJECTIVES + OTHERS}
 
@@ -87,6 +92,17 @@ class AgeingModel(Model[AgeingSettings]):
     def designs(self, population: Table) -> Table:
         return self._grid.cells(population) if self.settings.method == "exact" else population
 
+    def result(self, population: Table, sampled: bool = False) -> Front:
+        if self.settings.method == "exact":
+            return super().result(population)
+        designs = dict(population)
+        exact_errors = designs.pop("exact_error", None)
+        if exact_errors is not None:
+            designs["sampled_error"] = designs["error"]
+        if sampled or exact_errors is None:
+            return Front(designs, SAMPLED_OBJECTIVES, self.measures, sampled=True)
+        return self.front(designs | {"error": exact_errors})
+
     def highlights(self, population: Table) -> Table:
         return population if self.settings.method == "exact" else super().highlights(population)
 
@@ -98,13 +114,13 @@ class AgeingModel(Model[AgeingSettings]):
 
     def summary(self, population: Table) -> dict[str, float]:
         """Ψ counts sampled errors; the other figures use exact ones where the run has them."""
-        designs = self.designs(population)
-        front = self.front(designs | {"error": designs.get("exact_error", designs["error"])})
+        front = self.result(population)
+        searched = self.result(population, sampled=True)
         return {
-            "psi": np.nan if self.settings.method == "exact" else psi(costs_of(designs, OBJECTIVES)),
+            "psi": psi(searched.costs) if searched.sampled else np.nan,
             "hypervolume": front.hypervolume(),
             "ruggedness": ruggedness(front),
-            "front_size": len(self.front(designs).optimal),
+            "front_size": len(front.optimal),
         }
 
     def kinship(self) -> str | None:

@@ -20,6 +20,7 @@ class AgeingSettings(Settings):
     basic: ClassVar = ("damage", "lifespan", "task", "method")
     steerable: ClassVar = ("damage", "lifespan")
     what_if: ClassVar = {"damage": (0.001, 1.0), "lifespan": (2, 5000)}
+    scored_under: ClassVar = ("task", "damage", "lifespan")
     weights: ClassVar = {"error": 4.0, "connections": 0.009, "regeneration": 2.0}  # λ2 and λ3 as in Figure 5
     study_axes: ClassVar = {
         "task": list(TASKS),

@@ -17,7 +17,7 @@ from engine.studies.folder import Study
 
 def findings(gallery: Path) -> Iterator[Finding]:
     def front(name: str) -> Front:
-        return Run(gallery / name).front()
+        return Run(gallery / name).front(sampled=True)  # the paper knows no exact errors
 
     yield _feasibility(front("ageing"))
     yield _trade_off([front("ageing"), front("ageing-majority")])

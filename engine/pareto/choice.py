@@ -7,10 +7,8 @@ import numpy as np
 
 from engine.errors import UserError
 from engine.pareto.front import Front
-from engine.table import spread_rows
 
 Rule = Literal["sum", "chebyshev"]
-KNEE_SAMPLE = 1000  # pymoo compares neighbours in a Python loop
 
 
 def terms(front: Front, normalize: bool = False, rule: Rule = "sum") -> np.ndarray:
@@ -44,7 +42,7 @@ def pick(front: Front, weights: Sequence[float], normalize: bool = False, rule: 
     if not all(0 <= weight < np.inf for weight in weights):
         raise UserError("Weights must be numbers of 0 or more; a larger one means 'matters more'.")
     if len(front.optimal) == 0:
-        raise UserError("There is no design to pick: every row failed or is filtered out.")
+        raise UserError(f"There is no design to pick. {front.describe_exclusions()}")
     return int(front.optimal[best(terms(front, normalize, rule), weights, rule)])
 
 
@@ -54,18 +52,3 @@ def path_of_optima(
     """The picked row for each value of the first weight, the other weights staying as they are."""
     matrix = np.asfortranarray(terms(front, normalize, rule))
     return front.optimal[[best(matrix, [value, *weights[1:]], rule) for value in first]]
-
-
-def knees(front: Front) -> np.ndarray:
-    """Rows from which any gain costs much elsewhere: pymoo's high trade-off points.
-
-    A large front is judged on an evenly spaced sample of its distinct designs.
-    """
-    from pymoo.mcdm.high_tradeoff import HighTradeoffPoints
-
-    points, first = np.unique(terms(front, normalize=True), axis=0, return_index=True)
-    sample = spread_rows(len(points), KNEE_SAMPLE)
-    if len(sample) <= 2 * len(front.objectives) + 1:  # too few for pymoo's neighbourhoods
-        return np.zeros(0, dtype=int)
-    found = HighTradeoffPoints().do(points[sample])
-    return front.optimal[first[sample[[] if found is None else found]]]

@@ -4,15 +4,22 @@ import csv
 import io
 import json
 import re
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, Protocol
 
 import numpy as np
 import orjson
 
 from engine.pareto.front import Front
+from engine.table import Table
 
 _FORMULA = re.compile(r"[=@\t\r]|[+-](?![\d.,]+([eE][+-]?\d+)?$)")
+
+
+class DesignModel(Protocol):
+    def conditions(self) -> dict[str, Any]: ...
+
+    def genome(self, designs: Table, row: int) -> Any: ...
 
 
 def csv_text(names: Sequence[str], rows: Iterable[Iterable[Any]]) -> str:
@@ -45,15 +52,15 @@ def front_csv(front: Front, rows: np.ndarray) -> str:
     return f"{csv_text(front.columns, [])}{lines.decode()}\n"
 
 
-def front_records(
-    front: Front, rows: np.ndarray, genome: Callable[[int], Any] | None = None
-) -> list[dict[str, Any]]:
-    """A dict for each row, with a model's `weights` if there is a model."""
+def front_records(front: Front, rows: np.ndarray, model: DesignModel | None = None) -> list[dict[str, Any]]:
+    """A dict for each row. A model adds the settings that the scores hold for, and the `weights`."""
     names = front.columns
+    records = [dict(zip(names, map(_finite, values), strict=True)) for values in _values(front, rows)]
+    if model is None:
+        return records
     return [
-        {name: _finite(value) for name, value in zip(names, values, strict=True)}
-        | ({"weights": genome(row)} if genome else {})
-        for row, values in zip(rows, _values(front, rows), strict=True)
+        record | model.conditions() | {"weights": model.genome(front.table, row)}
+        for record, row in zip(records, rows, strict=True)
     ]
 
 

@@ -1,5 +1,6 @@
-"""A front: named columns, which of them are objectives, and each one's direction."""
+"""A front: named columns, which are objectives and in which direction, and which rows may win."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,10 +10,19 @@ import moocore
 import numpy as np
 
 from engine.errors import UserError
+from engine.pareto.conditions import Condition
 from engine.table import Rows, Table, length
+from engine.words import counted
 
 if TYPE_CHECKING:
     import pandas as pd
+
+MOST_EXACT = {5: 10_000, 6: 700, 7: 200, 8: 100, 9: 60, 10: 45}  # designs by objectives: a second's work
+MOST_REASONS = 6
+
+
+class ApproximationWarning(UserWarning):
+    """A figure was estimated, since the exact one would take too long."""
 
 
 @dataclass(frozen=True)
@@ -24,11 +34,13 @@ class Measure:
     symbol: str = ""
     maximise: bool = False
     span: tuple[float, float] | None = None
+    unit: str = ""
 
     @property
     def label(self) -> str:
         name = f"Column {self.name}" if self.name.isdecimal() else self.name
-        return f"{self.words or name} {self.symbol}".strip()
+        label = f"{self.words or name} {self.symbol}".strip()
+        return label if self.unit in label else f"{label} ({self.unit})"
 
     @property
     def sign(self) -> float:
@@ -56,20 +68,33 @@ def psi(costs: np.ndarray) -> float:
 
 
 def hypervolume(costs: np.ndarray, objectives: Sequence[Measure]) -> float:
-    """The share of the box from the best to the worst values that the designs dominate.
+    """The share of the objectives' box, from their best to their worst values, that the designs dominate."""
+    spans = [measure.sign * np.array(measure.span) for measure in objectives if measure.span]
+    if len(spans) < len(objectives):
+        names = ", ".join(measure.name for measure in objectives)
+        raise UserError(
+            f"A hypervolume needs a reference point: the worst value that counts for each of {names}. "
+            "Give it as hypervolume(reference=[…]), the same for all fronts that you compare."
+        )
+    best, worst = np.array(spans).T
+    shares = np.maximum((costs - best) / (worst - best), 0)
+    return _dominated_volume(shares, np.ones(len(objectives)))
 
-    An objective with no span of its own runs from its best value here to a tenth past its worst.
-    """
-    if len(costs) == 0:
+
+def _dominated_volume(costs: np.ndarray, reference: np.ndarray) -> float:
+    costs = costs[(costs < reference).all(axis=1)]
+    count, objectives = costs.shape
+    if count == 0:
         return 0.0
-    scaled = np.empty(costs.shape)
-    for index, (column, measure) in enumerate(zip(costs.T, objectives, strict=True)):
-        if measure.span:
-            best, worst = (measure.sign * end for end in measure.span)
-            scaled[:, index] = (column - best) / (worst - best)
-        else:
-            scaled[:, index] = (column - column.min()) / (1.1 * np.ptp(column) or 1.0)
-    return float(moocore.hypervolume(scaled, ref=1.0))
+    if count <= MOST_EXACT.get(objectives, count):
+        return float(moocore.hypervolume(costs, ref=reference))
+    warnings.warn(
+        f"The hypervolume of {count:,} designs in {objectives} objectives is approximate, to about 1%.",
+        ApproximationWarning,
+        stacklevel=3,
+    )
+    sides = reference - costs.min(axis=0)  # the estimate is best in a cube
+    return float(moocore.hv_approx((costs - reference) / sides, ref=0.0) * sides.prod())
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,13 +102,16 @@ class Front:
     """Designs and their objectives, dominated ones included.
 
     `table` may hold arrays of more than one axis, such as wirings; they are not among `columns`.
-    Rows outside `allowed`, and rows with an objective that is not finite, are never optimal.
+    Rows that are `excluded`, and rows with an objective that is not finite, are never optimal.
     """
 
     table: Table
     objectives: tuple[Measure, ...]
     measures: Mapping[str, Measure] = field(default_factory=dict)
-    allowed: np.ndarray | None = None
+    excluded: Mapping[str, np.ndarray] = field(default_factory=dict)  # a mask of rows for each reason
+    sampled: bool = False  # whether the scores are a search's noisy samples
+    parsed: Table = field(default_factory=dict)  # the numbers that columns of text stand for, if any
+    index: np.ndarray | None = None  # the rows' labels in the data frame that they came from
 
     def __len__(self) -> int:
         return length(self.table)
@@ -106,10 +134,50 @@ class Front:
         return costs_of(self.table, self.objectives)
 
     @cached_property
+    def _exclusions(self) -> dict[str, np.ndarray]:
+        """`excluded`, and the rows without a score. A row counts under its first reason only."""
+        unscored = {
+            f"{measure.name} is missing or not finite": ~np.isfinite(self.table[measure.name])
+            for measure in self.objectives
+        }
+        remaining = np.ones(len(self), dtype=bool)
+        exclusions = {}
+        for reason, rows in [*self.excluded.items(), *unscored.items()]:
+            if (new := rows & remaining).any():
+                exclusions[reason] = new
+                remaining &= ~new
+        return exclusions
+
+    @property
+    def exclusions(self) -> dict[str, int]:
+        """How many rows each reason keeps off the front."""
+        return {reason: int(rows.sum()) for reason, rows in self._exclusions.items()}
+
+    def exclusion_of(self, row: int) -> str | None:
+        return next((reason for reason, rows in self._exclusions.items() if rows[row]), None)
+
+    def describe_exclusions(self) -> str:
+        """A sentence or two; empty if every row may be on the front."""
+        counts = self.exclusions
+        if not counts:
+            return ""
+        reasons = [f"{reason} ({count:,})" for reason, count in counts.items()]
+        if len(reasons) > MOST_REASONS:
+            reasons[MOST_REASONS:] = ["…"]
+        total = sum(counts.values())
+        verb = "is" if total == 1 else "are"
+        sentence = (
+            f"{total:,} of {counted(len(self), 'row')} {verb} kept off the front: {'; '.join(reasons)}."
+        )
+        return sentence if total < len(self) else f"No row is feasible. {sentence}"
+
+    @cached_property
     def eligible(self) -> np.ndarray:
         """Mask of the rows that may be on the front."""
-        finite = np.isfinite(self.costs).all(axis=1)
-        return finite if self.allowed is None else finite & self.allowed
+        eligible = np.ones(len(self), dtype=bool)
+        for rows in self._exclusions.values():
+            eligible &= ~rows
+        return eligible
 
     @cached_property
     def optimal(self) -> np.ndarray:
@@ -123,8 +191,19 @@ class Front:
         beaten[self.optimal] = False
         return np.flatnonzero(beaten)
 
-    def hypervolume(self) -> float:
-        return hypervolume(self.costs[self.optimal], self.objectives)
+    def hypervolume(self, reference: Sequence[float] | None = None) -> float:
+        """The volume that the front dominates, up to a worst value for each objective, in their own units.
+
+        A model's front needs no `reference`, and then gives the dominated share of the model's box.
+        """
+        costs = self.costs[self.optimal]
+        if reference is None:
+            return hypervolume(costs, self.objectives)
+        if np.shape(reference) != (len(self.objectives),) or not np.isfinite(reference).all():
+            names = ", ".join(measure.name for measure in self.objectives)
+            raise UserError(f"The reference point needs one finite number for each objective ({names}).")
+        signs = np.array([measure.sign for measure in self.objectives])
+        return _dominated_volume(costs, signs * reference)
 
     def numbers(self, name: str) -> np.ndarray:
         """A numeric column, or an error that lists the ones there are."""
@@ -133,17 +212,27 @@ class Front:
             raise UserError(f"There is no column of numbers called {name!r}. There are: {known}.")
         return self.table[name]
 
+    def excluding(self, reason: str, rows: np.ndarray) -> Self:
+        """The front without the rows of a mask."""
+        return replace(self, excluded={**self.excluded, reason: rows | self.excluded.get(reason, False)})
+
+    def where(self, *conditions: str) -> Self:
+        """The front of the designs that meet conditions such as "stress<=100" and "material=steel"."""
+        front = self
+        for text in conditions:
+            condition = Condition.parse(text, self.columns)
+            front = front.excluding(f"not {condition}", ~condition.holds(self))
+        return front
+
     def within(self, ranges: Mapping[str, Sequence[float | None]]) -> Self:
         """The front of the designs whose columns lie in closed ranges; None leaves an end open."""
-        if not ranges:
-            return self
-        allowed = self.eligible.copy()
+        front = self
         for name, (low, high) in ranges.items():
             values = self.numbers(name)
-            allowed &= (values >= (-np.inf if low is None else low)) & (
-                values <= (np.inf if high is None else high)
-            )
-        return replace(self, allowed=allowed)
+            from_low = values >= (-np.inf if low is None else low)
+            to_high = values <= (np.inf if high is None else high)
+            front = front.excluding(f"{name} is out of range", ~(from_low & to_high))
+        return front
 
     def inside(
         self, names: Sequence[str], polygon: np.ndarray, logs: Sequence[bool] = (False, False)
@@ -154,11 +243,12 @@ class Front:
         points = np.column_stack([self.numbers(name) for name in names]).astype(float)
         with np.errstate(all="ignore"):
             points, polygon = (np.where(logs, np.log(places), places) for places in (points, polygon))
-        return replace(self, allowed=self.eligible & points_in_poly(points, polygon))
+        return self.excluding("outside the loop", ~points_in_poly(points, polygon))
 
     def to_frame(self, rows: Rows | None = None) -> "pd.DataFrame":
-        """The given rows, by default the non-dominated ones, indexed by their row numbers."""
+        """The given rows, by default the non-dominated ones, under their labels or row numbers."""
         import pandas as pd
 
         numbers = self.optimal if rows is None else np.arange(len(self))[rows]
-        return pd.DataFrame({name: self.table[name][numbers] for name in self.columns}, index=numbers)
+        labels = numbers if self.index is None else self.index[numbers]
+        return pd.DataFrame({name: self.table[name][numbers] for name in self.columns}, index=labels)

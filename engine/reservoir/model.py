@@ -4,6 +4,7 @@ Besides the survivors, its state has the tables "history" (the measures of every
 evaluated), "highest" and "lowest" (in te, with wiring) and "random" (one of the first circuits).
 """
 
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any, ClassVar
 
@@ -12,17 +13,18 @@ import numpy as np
 from engine.model import Model
 from engine.pareto.front import Measure, costs_of, hypervolume
 from engine.reservoir import signal, wiring
+from engine.reservoir.box import hypervolume_box
 from engine.reservoir.circuit import Bench
 from engine.reservoir.settings import ReservoirSettings
-from engine.search.crew import ALONE, Crew
+from engine.search.crew import ALONE, Crew, core_count
 from engine.table import State, Table, length, stack, take
 
 EXTREMES = 100
 SCORES = ("te", "cost", "density", "modularity")
 MEASURES = (
-    Measure("te", "Transfer entropy", maximise=True, span=(2.5, 0)),
-    Measure("cost", "Wiring cost", span=(0, 300)),
-    Measure("density", "Density", span=(0, 0.25)),
+    Measure("te", "Transfer entropy", maximise=True),
+    Measure("cost", "Wiring cost"),
+    Measure("density", "Density"),
     Measure("modularity", "Modularity", maximise=True),
 )
 
@@ -35,7 +37,8 @@ class ReservoirModel(Model[ReservoirSettings]):
 
     @property
     def objectives(self) -> tuple[Measure, ...]:
-        return tuple(self.measures[name] for name in self.settings.objectives)
+        box = hypervolume_box(self.settings)
+        return tuple(replace(self.measures[name], span=box[name]) for name in self.settings.objectives)
 
     @classmethod
     def read_inputs(cls, settings: ReservoirSettings) -> State:
@@ -62,17 +65,25 @@ class ReservoirModel(Model[ReservoirSettings]):
         return {"genome": wiring.offspring(mothers, fathers, self.settings, rng)}
 
     def score(self, genomes: Table, rng: np.random.Generator, crew: Crew = ALONE) -> Table:
+        def scale(raw: np.ndarray) -> np.ndarray:
+            return wiring.scaled(raw.astype(float), self.settings.radius).astype(np.float32)
+
+        return self._measured(np.array(crew.map(scale, genomes["genome"])), crew)
+
+    def rescore(self, designs: Table) -> Table:
+        with Crew(core_count()) as crew:
+            return self._measured(designs["genome"], crew)
+
+    def _measured(self, genomes: np.ndarray, crew: Crew) -> Table:
         bench = self.bench
 
-        def measure(raw: np.ndarray) -> tuple[np.ndarray, dict[str, float]]:
-            genome = wiring.scaled(raw.astype(float), self.settings.radius).astype(np.float32)
+        def measure(genome: np.ndarray) -> dict[str, float]:
             circuit = bench.grow(genome)
-            return genome, bench.objectives(circuit) | {"modularity": wiring.modularity(circuit.weights)}
+            return bench.objectives(circuit) | {"modularity": wiring.modularity(circuit.weights)}
 
-        scaled, scores = zip(*crew.map(measure, genomes["genome"]), strict=True)
-        return {name: np.array([score[name] for score in scores]) for name in SCORES} | {
-            "genome": np.array(scaled)
-        }
+        scores = crew.map(measure, genomes)
+        measures = {name: np.array([score[name] for score in scores]) for name in SCORES}
+        return measures | {"genome": genomes}
 
     def step(self, state: State, rng: np.random.Generator, crew: Crew) -> tuple[State, dict[str, float]]:
         from engine.search import nsga2  # pymoo takes half a second to import

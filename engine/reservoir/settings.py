@@ -23,6 +23,7 @@ class ReservoirSettings(Settings):
         "noise": (0.001, 1.0),
         "stimulus_steps": (5, 200),
     }
+    scored_under: ClassVar = ("leak", "input_gain", "noise")
     study_axes: ClassVar = {"objectives": OBJECTIVE_SETS}
     presets: ClassVar = {
         "Quick": {"objectives": "te,cost,density", "population": 100, "generations": 80},

@@ -56,7 +56,10 @@ class Run(Job[Manifest]):
             raise UserError(f"The run {self.path.name} has settings that cannot be used. {error}") from None
 
     def caption(self) -> str:
-        return self.settings().caption()
+        """Under the settings now in force, which steering may have changed."""
+        first = self.settings().at(0)
+        now = self.settings().at(self.manifest().generation + 1)
+        return now.caption() if now == first else f"{now.caption()}, steered"
 
     @cached_property
     def inputs(self) -> State:
@@ -89,15 +92,26 @@ class Run(Job[Manifest]):
         settings = self.settings().at(self.manifest().generation if generation is None else generation)
         return catalogue.model_for(settings.replace(**what_if), self.inputs)
 
-    def front(self, generation: int | None = None, **what_if: Any) -> Front:
-        """The final population, or a snapshot. With `what_if`, scored again for other settings."""
+    def front(self, generation: int | None = None, *, sampled: bool = False, **what_if: Any) -> Front:
+        """The final population, or a snapshot. With `what_if`, scored again for other settings.
+
+        With `sampled`, it has the noisy scores that the search ranked on, if its model has such.
+        """
+        if sampled and what_if:
+            raise UserError("What-if scores are not the search's samples. Ask for one or the other.")
         state = self.state(generation)
         if not state:
             raise UserError(f"The run {self.path.name} has no generation yet. Resume it first.")
         generation = generation or reached(state)
-        designs = self.model(generation).designs(state["population"])
+        front = self.model(generation).result(state["population"], sampled)
+        if not what_if:
+            return front
         model = self.model(generation, **what_if)
-        return model.front(model.rescore(designs) if what_if else designs)
+        try:
+            model.check(self.inputs | {"population": front.table})
+        except ValueError as error:
+            raise UserError(f"The run cannot be scored for these settings: {error}.") from None
+        return model.front(model.rescore(front.table))
 
     def save(self, state: State, quickly: bool = False) -> None:
         files.write_tables(self.path / "state.npz", state, level=1 if quickly else 6)
