@@ -1,8 +1,10 @@
 """An imported front in the workspace: the file as it came, and the choice of objectives."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
+from engine.imports.choice import Choice
 from engine.pareto.front import Front
 from engine.runs import files
 from engine.runs.job import Job, JobManifest
@@ -15,7 +17,13 @@ class ImportManifest(JobManifest):
     name: str
     objectives: tuple[str, ...] = ()  # empty until the user has confirmed them
     maximize: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
     decimal: Literal[".", ","] | None = None
+
+    @property
+    def choice(self) -> Choice:
+        minimize = [name for name in self.objectives if name not in self.maximize]
+        return Choice(self.objectives, self.maximize, minimize, self.ignore)
 
 
 class Import(Job[ImportManifest]):
@@ -34,12 +42,13 @@ class Import(Job[ImportManifest]):
     def caption(self) -> str:
         return self.manifest().name
 
-    def choose(self, front: Front) -> None:
-        """Record a front's objectives as this file's."""
+    def choose(self, front: Front, ignore: Sequence[str] = ()) -> None:
+        """Record a front's objectives as this file's, and the columns that are not to rule rows out."""
         objectives = front.objectives
         self.update(
             objectives=tuple(measure.name for measure in objectives),
             maximize=tuple(measure.name for measure in objectives if measure.maximise),
+            ignore=tuple(ignore),
         )
 
     def sheet(self) -> "Sheet":

@@ -1,166 +1,163 @@
-"""Which columns of a sheet are objectives, and the front that they make."""
+"""The front that a sheet makes, given a choice of objectives."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from engine.errors import UserError
-from engine.imports import cells
+from engine.imports.cells import Decimal
+from engine.imports.choice import ALL, Choice
+from engine.imports.declared import declaration_of
+from engine.imports.feasibility import rules_of
 from engine.imports.sheet import Sheet, read_file, read_object
+from engine.imports.suggestion import MOST_OBJECTIVES, measured, suggest
 from engine.pareto.front import Front, Measure
-from engine.table import length
+from engine.table import column_named, length, list_columns
 
-MOST_OBJECTIVES = 10
 MOST_ROWS_OF_MANY = 200_000  # with more than five objectives, where dominance grows fast
-_NAMED = re.compile(r"(f|obj|objective)[ _.]?\d+", re.IGNORECASE)
-_TOTAL = re.compile(r"((grand )?totals?|average):?", re.IGNORECASE)
-_OPTUNA = re.compile(r"value|values_.+", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Suggestion:
-    objectives: list[str]
-    doubt: str = ""  # why a person must confirm them; empty if they are evident
 
 
 def open_front(
     source: Any,
     objectives: Sequence[str] = (),
     maximize: Sequence[str] = (),
-    decimal: cells.Decimal | None = None,
+    decimal: Decimal | None = None,
+    *,
+    minimize: Sequence[str] = (),
+    where: Sequence[str] = (),
+    ignore: Sequence[str] = (),
 ) -> Front:
     """A front from a file's path, an array, a data frame or a pymoo result."""
-    sheet = read_file(Path(source), decimal) if isinstance(source, str | Path) else read_object(source)
-    return front_of(sheet, objectives, maximize)
+    is_file = isinstance(source, str | Path)
+    sheet = read_file(Path(source), decimal) if is_file else read_object(source, decimal=decimal)
+    choice = Choice(*map(_listed, (objectives, maximize, minimize, ignore)))
+    return front_of(sheet, choice).where(*_listed(where))
 
 
-def candidates(sheet: Sheet) -> list[str]:
-    """The columns that are mostly numbers."""
-
-    def numeric(column: np.ndarray) -> bool:
-        if column.dtype != object:
-            return bool(np.isfinite(column).any())
-        return 2 * sum(cells.is_number(cell.strip()) for cell in column[:200]) >= len(column[:200])
-
-    return [name for name, column in sheet.table.items() if numeric(column)]
+def _listed(given: Sequence[str]) -> Sequence[str]:
+    return [given] if isinstance(given, str) else given
 
 
-def suggest(sheet: Sheet) -> Suggestion:
-    numeric = candidates(sheet)
-    if _optuna_state(sheet) and (values := [name for name in numeric if _OPTUNA.fullmatch(name)]):
-        return Suggestion(values, "Optuna does not store which objectives are maximised")
-    if named := [name for name in numeric if _NAMED.fullmatch(name)]:
-        return Suggestion(named)
-    declared = re.search(r"Objectives *= *(\d+)", sheet.comments)  # by MOEA Framework
-    if declared and int(declared[1]) == len(numeric):
-        return Suggestion(numeric)
-    plain = [name for name in numeric if not _is_counter(sheet.table[name])]
-    most = (
-        3 if sheet.has_header or sheet.name.lower().endswith(".set") else MOST_OBJECTIVES
-    )  # Borg's hold variables too
-    if len(plain) == len(sheet.table) <= most:
-        return Suggestion(plain)
-    return Suggestion(plain if len(plain) <= 3 else [], "It is not evident which columns are objectives")
-
-
-def front_of(sheet: Sheet, objectives: Sequence[str] = (), maximize: Sequence[str] = ()) -> Front:
-    """Without `objectives` they must be evident. Failed rows stay in the table, off the front."""
-    maximised = [_column_named(sheet, name) for name in maximize]
-    names = list(dict.fromkeys(_column_named(sheet, name) for name in objectives))
-    if not names:
-        suggestion = suggest(sheet)
-        if suggestion.doubt and not (maximised and _optuna_state(sheet) and suggestion.objectives):
-            raise UserError(
-                f"{suggestion.doubt}. "
-                f"Name them with --objectives, and any to maximise with --maximize. {_listing(sheet)}"
-            )
-        names = suggestion.objectives
-    if stray := [name for name in maximised if name not in names]:
-        raise UserError(
-            f"{stray[0]!r} is to be maximised, but is not among the objectives ({', '.join(names)})."
-        )
-    if len(names) > MOST_OBJECTIVES:
-        raise UserError(f"There can be at most {MOST_OBJECTIVES} objectives, not {len(names)}.")
-    if len(names) > 5 and length(sheet.table) > MOST_ROWS_OF_MANY:
-        raise UserError(f"With more than 5 objectives there can be at most {MOST_ROWS_OF_MANY:,} rows.")
-    texts = {
-        name: cells.as_objective(sheet.table[name], name, sheet.decimal)
-        for name in names
-        if sheet.table[name].dtype == object
+def front_of(sheet: Sheet, choice: Choice) -> Front:
+    """Objectives that are not chosen must be evident. Excluded rows stay in the table, off the front."""
+    names = _objectives(sheet, choice)
+    maximised = _maximised(sheet, choice, names)
+    numbers = {name: _numbers(sheet, name) for name in names}
+    declaration = declaration_of(sheet)
+    measures = {
+        name: Measure(name, declaration.words.get(name, ""), maximise=name in maximised, unit=column.unit)
+        for name, column in sheet.columns.items()
     }
-    allowed = ~_totals(sheet)
-    if state := _optuna_state(sheet):
-        allowed &= [cell.upper().endswith("COMPLETE") for cell in sheet.table[state]]
-    return Front(
-        sheet.table | texts,
-        tuple(Measure(name, maximise=name in maximised) for name in names),
-        allowed=allowed,
-    )
+
+    ignored = {*names, *_named(sheet, choice.ignore, list(sheet.columns))}
+    excluded: dict[str, np.ndarray] = {}
+    for name, rule in rules_of(sheet, declaration).items():
+        if name not in ignored:
+            excluded |= rule.excluded
+    for name in names:
+        excluded |= {f"{name} is {word!r:.40}": rows for word, rows in sheet.columns[name].failures.items()}
+    parsed = {
+        name: column.numbers
+        for name, column in sheet.columns.items()
+        if column.numbers is not None and column.values.dtype == object
+    }
+    objectives = tuple(measures[name] for name in names)
+    return Front(sheet.table | numbers, objectives, measures, excluded, parsed=parsed, index=sheet.index)
 
 
 def remarks(sheet: Sheet, front: Front) -> list[str]:
     """What a person should know about how the sheet became this front."""
-    notes = list(sheet.notes)
-    if re.search(r"Objective\.\d+\.Definition=Maximize", sheet.comments):
-        notes.append("MOEA Framework stores maximised objectives negated, so they are to be minimised here.")
-    if totals := int(_totals(sheet).sum()):
-        notes.append("Totals or averages at the end of the table are kept off the front.")
-    if failed := len(front) - int(front.eligible.sum()) - totals:
-        notes.append(
-            f"{failed:,} of {len(front):,} rows failed or lack a finite objective, and are kept off "
-            "the front."
+    declaration = declaration_of(sheet)
+    objectives = {measure.name: measure for measure in front.objectives}
+    follows_directions = any(
+        objectives[name].maximise for name in declaration.maximised if name in objectives
+    )
+    rules = rules_of(sheet, declaration)
+    notes = [*sheet.notes, *(rule.note for name, rule in rules.items() if name not in objectives)]
+    if follows_directions:
+        notes.append(declaration.note)
+    return [note for note in notes if note]
+
+
+def _objectives(sheet: Sheet, choice: Choice) -> list[str]:
+    names = (
+        _named(sheet, choice.objectives, measured(sheet)) if choice.objectives else _evident(sheet, choice)
+    )
+    if not names:
+        raise UserError(f"No column of numbers can be an objective. {list_columns(sheet.columns)}")
+    if len(names) > MOST_OBJECTIVES:
+        raise UserError(f"There can be at most {MOST_OBJECTIVES} objectives, not {len(names)}.")
+    if len(names) > 5 and length(sheet.table) > MOST_ROWS_OF_MANY:
+        raise UserError(f"With more than 5 objectives there can be at most {MOST_ROWS_OF_MANY:,} rows.")
+    return names
+
+
+def _evident(sheet: Sheet, choice: Choice) -> list[str]:
+    suggestion = suggest(sheet)
+    has_directions = choice.maximize or choice.minimize
+    if suggestion.doubt and not (suggestion.only_directions and has_directions):
+        raise UserError(
+            f"{suggestion.doubt}. Name the objectives with --objectives, "
+            f"and any to maximise with --maximize. {list_columns(sheet.columns)}"
         )
-    return notes
+    return suggestion.objectives
 
 
-def _column_named(sheet: Sheet, given: str) -> str:
-    name = " ".join(str(given).split())
-    matches = (
-        [name]
-        if name in sheet.table
-        else [known for known in sheet.table if known.casefold() == name.casefold()]
-    )
-    if len(matches) != 1:
-        raise UserError(f"There is no column called {name!r}. {_listing(sheet)}")
-    return matches[0]
+def _maximised(sheet: Sheet, choice: Choice, names: list[str]) -> set[str]:
+    maximised = set(_named(sheet, choice.maximize, names))
+    minimised = set(_named(sheet, choice.minimize, names))
+    if stray := (maximised | minimised) - set(names):
+        raise UserError(
+            f"{min(stray)!r} is given a direction, but is not among the objectives ({', '.join(names)})."
+        )
+    if both := maximised & minimised:
+        raise UserError(f"{min(both)!r} cannot be both maximised and minimised.")
+    return maximised | (set(declaration_of(sheet).maximised) - minimised)
 
 
-def _listing(sheet: Sheet) -> str:
-    return f"The columns are: {', '.join(list(sheet.table)[:100])}{', …' * (len(sheet.table) > 100)}"
+def _numbers(sheet: Sheet, name: str) -> np.ndarray:
+    column = sheet.columns[name]
+    if column.problem:
+        raise column.problem
+    assert column.numbers is not None
+    if np.isnan(column.numbers).all():
+        raise UserError(f"Column {name!r} holds no numbers, so it cannot be an objective.")
+    return column.numbers
 
 
-def _optuna_state(sheet: Sheet) -> str | None:
-    """The name of Optuna's "state" column, if this is one of its tables of trials."""
-    names = {name.lower(): name for name in sheet.table}
-    state = names.get("state")
+def _named(sheet: Sheet, given: Sequence[str], everything: list[str]) -> list[str]:
+    """The columns that names, numbers and ranges stand for, each once."""
+    names: list[str] = []
+    for item in map(str, given):
+        try:
+            names.append(_by_name(sheet, item))
+        except UserError:
+            found = everything if item.lower() == ALL else _by_number(sheet, item)
+            if not found:
+                raise
+            names += found
+    return list(dict.fromkeys(names))
+
+
+def _by_name(sheet: Sheet, given: str) -> str:
+    by_full_name = {full: name for name, full in sheet.full_names.items()}
     return (
-        state
-        if state
-        and "number" in names
-        and sheet.table[state].dtype == object
-        and any(map(_OPTUNA.fullmatch, names))
-        else None
+        by_full_name[given]
+        if given in by_full_name.keys() - sheet.columns
+        else column_named(given, sheet.columns)
     )
 
 
-def _totals(sheet: Sheet) -> np.ndarray:
-    """Mask of the rows at the end whose first cell says that they sum the others up."""
-    labels = next(iter(sheet.table.values()))
-    totals, row = np.zeros(len(labels), dtype=bool), len(labels) - 1
-    while row > 0 and _TOTAL.fullmatch(str(labels[row])):
-        totals[row], row = True, row - 1
-    return totals
-
-
-def _is_counter(column: np.ndarray) -> bool:
-    """Whether a column just numbers the rows."""
-    return (
-        column.dtype.kind == "i"
-        and len(column) > 3
-        and column[0] in (0, 1)
-        and bool((np.diff(column) == 1).all())
-    )
+def _by_number(sheet: Sheet, given: str) -> list[str]:
+    """Counted from 1; but where the header itself numbers the columns, as it does."""
+    ends = re.fullmatch(r"(\d{1,5})(?: ?[-–] ?(\d{1,5}))?", given.strip())
+    if not ends:
+        return []
+    names = list(sheet.columns)
+    numbered = {int(name): name for name in names if name.isdecimal() and name not in sheet.row_names}
+    numbered = numbered or dict(enumerate(names, 1))
+    wanted = range(int(ends[1]), int(ends[2] or ends[1]) + 1)
+    return [numbered[number] for number in wanted] if set(wanted) <= numbered.keys() else []

@@ -2,8 +2,10 @@
 
 import io
 import re
-import zipfile
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -12,40 +14,43 @@ import pandas as pd
 from bs4 import UnicodeDammit
 
 from engine.errors import UserError
-from engine.imports import cells
-from engine.imports.delimited import read_columns
-from engine.imports.layout import SAMPLE_LINES, find_layout
-from engine.table import Table, length
+from engine.imports import asides, frames
+from engine.imports.cells import Decimal, is_rule
+from engine.imports.columns import Column, typed_columns
+from engine.imports.delimited import read_delimited
+from engine.imports.grid import Grid, require_size
+from engine.imports.header import Header
+from engine.imports.markdown import read_markdown
+from engine.table import Table
+from engine.words import counted
 
-MOST_BYTES = 300 * 2**20
-MOST_ROWS, MOST_COLUMNS, MOST_CELLS = 5_000_000, 2_000, 50_000_000
+_FENCED = re.compile(r"\s*```\w*\n(.*\n)```\s*", re.DOTALL)
 
 
 @dataclass(frozen=True)
 class Sheet:
-    table: Table
-    name: str = "data"
+    columns: dict[str, Column]
+    name: str = "data"  # the file's
     has_header: bool = True
-    decimal: cells.Decimal = "."
-    comments: str = ""  # the lines above the data
+    full_names: dict[str, str] = field(default_factory=dict)  # with their group: "values_loss" for "loss"
+    row_names: frozenset[str] = frozenset()  # the columns that are known to label the rows
+    comments: str = ""
     notes: list[str] = field(default_factory=list)
+    index: np.ndarray | None = None  # a data frame's labels, if they are no column
+
+    @cached_property
+    def table(self) -> Table:
+        return {name: column.values for name, column in self.columns.items()}
 
 
-def read_file(path: Path, decimal: cells.Decimal | None = None) -> Sheet:
+def read_file(path: Path, decimal: Decimal | None = None) -> Sheet:
     if not path.exists() or path.is_dir():
         raise UserError(f"{path} is neither a file nor a run folder.")
     require_size(path.stat().st_size)
     return read_bytes(path.read_bytes(), path.name, decimal)
 
 
-def require_size(size: int) -> None:
-    if size > MOST_BYTES:
-        raise UserError(
-            f"The file has {size >> 20:,} MB of data; the most that can be opened is {MOST_BYTES >> 20} MB."
-        )
-
-
-def read_bytes(data: bytes, name: str, decimal: cells.Decimal | None = None) -> Sheet:
+def read_bytes(data: bytes, name: str, decimal: Decimal | None = None) -> Sheet:
     require_size(len(data))
     if data.startswith(b"\x93NUMPY"):
         try:
@@ -53,106 +58,80 @@ def read_bytes(data: bytes, name: str, decimal: cells.Decimal | None = None) -> 
         except (ValueError, EOFError, MemoryError) as error:
             raise UserError(f"{name} is not a whole array of numbers. ({error})") from None
     if data.startswith(b"PK\x03\x04"):
-        return _read_workbook(data, name, decimal)
+        from engine.imports.workbook import read_workbook
+
+        return _sheet(_cleaned(read_workbook(data, name)), name, decimal)
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
     if text is None or "\0" in text:
         raise UserError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252, nor an .xlsx or .npy file.")
-    return _read_text(text, name, decimal)
-
-
-def read_object(source: Any, name: str = "data") -> Sheet:
-    """From an array, a data frame or a pymoo result, whose variables come along as x1, x2, …"""
-    if hasattr(source, "F") and hasattr(source, "X"):
-        if source.F is None:
-            raise UserError("This pymoo result has no feasible solution.")
-        frame = pd.DataFrame(np.atleast_2d(source.F)).rename(columns=lambda column: f"f{column + 1}")
-        variables = np.atleast_2d(source.X)
-        if variables.dtype.kind in "biuf":
-            frame = frame.join(pd.DataFrame(variables).rename(columns=lambda column: f"x{column + 1}"))
-        source = frame
-    if not isinstance(source, pd.DataFrame):
-        array = np.asarray(source)
-        if array.ndim not in (1, 2) or not (array.dtype.names or array.dtype.kind in "iuf"):
-            raise UserError(
-                f"Expected rows of numbers, not an array of shape {array.shape} and type {array.dtype}."
-            )
-        source = pd.DataFrame(array.astype(array.dtype.newbyteorder("="), copy=False))
-    _require_shape(*source.shape)
-    has_header = not isinstance(source.columns, pd.RangeIndex)
-    if not isinstance(source.index, pd.RangeIndex):
-        source = source.reset_index(allow_duplicates=True) if has_header else source
-    names = _unique([str(column) for column in source.columns] if has_header else [""] * source.shape[1])
-    return Sheet(
-        {label: _from_series(source.iloc[:, index]) for index, label in enumerate(names)}, name, has_header
-    )
-
-
-def _from_series(series: pd.Series) -> np.ndarray:
-    if series.dtype.kind in "iu" and not series.hasnans:
-        return series.to_numpy(np.int64 if series.dtype.kind == "i" else np.uint64)
-    if series.dtype.kind in "iuf":
-        return series.to_numpy(float, na_value=np.nan)
-    return series.astype(str).fillna("").to_numpy(object)
-
-
-def _read_workbook(data: bytes, name: str, decimal: cells.Decimal | None) -> Sheet:
-    """The first sheet that has numbers, read as text so that titles and gaps are treated alike."""
-    from python_calamine import CalamineError
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            _require_modest(archive)
-        sheets = pd.read_excel(
-            io.BytesIO(data), None, header=None, dtype=object, keep_default_na=False, engine="calamine"
-        )
-    except (zipfile.BadZipFile, CalamineError, ValueError) as error:
-        raise UserError(f"{name} is not a workbook that can be read. ({error})") from None
-    for title, frame in sheets.items():
-        if frame.head(SAMPLE_LINES).map(lambda cell: cells.is_number(str(cell).strip())).sum().sum() > 1:
-            sheet = _read_text(frame.to_csv(sep="\t", header=False, index=False), name, decimal)
-            sheet.notes.extend([f"Read the sheet {title!r}, of {len(sheets)}."] if len(sheets) > 1 else [])
-            return sheet
-    raise UserError(f"No sheet of {name} has rows of numbers.")
-
-
-def _require_modest(workbook: zipfile.ZipFile) -> None:
-    """One stray cell far away would make the reader lay out every cell before it."""
-    require_size(sum(member.file_size for member in workbook.infolist()))
-    for name in filter(re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch, workbook.namelist()):
-        with workbook.open(name) as sheet:
-            corner = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', sheet.read(4096))
-        if corner:
-            columns = sum((letter - ord("@")) * 26**place for place, letter in enumerate(corner[1][::-1]))
-            _require_shape(int(corner[2]), columns)
-
-
-def _read_text(text: str, name: str, decimal: cells.Decimal | None) -> Sheet:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    layout = find_layout(text, decimal)
-    _require_shape(text.count("\n"), layout.width)
-    columns = read_columns(text, layout)
-    names = (layout.names or []) + [""] * layout.width
-    kept = [index for index, column in enumerate(columns) if names[index] or not pd.isna(column).all()]
-    table = dict(
-        zip(_unique([names[index] for index in kept]), (columns[index] for index in kept), strict=True)
-    )
-    if length(table) == 0:
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced[1]
+    grid = frames.read_json(text, name) or _cleaned(read_markdown(text) or read_delimited(text, decimal))
+    return _sheet(grid, name, decimal)
+
+
+def read_object(source: Any, name: str = "data", decimal: Decimal | None = None) -> Sheet:
+    """From an array, a data frame or a pymoo result."""
+    if frames.is_pymoo_result(source):
+        return replace(read_object(frames.frame_of_result(source), name), comments=frames.PYMOO)
+    frame = frames.frame_of(source)
+    only_numbers_rows = frame.index.names == [None] and frame.index.dtype.kind in "iu"
+    if only_numbers_rows or isinstance(frame.columns, pd.RangeIndex):
+        return _sheet(frames.grid_of(frame), name, decimal, frame.index.to_numpy())
+    sheet = _sheet(frames.grid_of(frame.reset_index(allow_duplicates=True)), name, decimal)
+    return replace(sheet, row_names=frozenset(list(sheet.columns)[: frame.index.nlevels]))
+
+
+def _cleaned(grid: Grid) -> Grid:
+    columns, notes = asides.without_asides(grid.header, grid.columns)
+    return replace(grid, columns=columns, notes=[*grid.notes, *notes])
+
+
+def _sheet(grid: Grid, name: str, decimal: Decimal | None, index: np.ndarray | None = None) -> Sheet:
+    header = grid.header
+    if not grid.columns or len(grid.columns[0]) == 0:
         raise UserError(f"{name} has no rows of data.")
-    notes = (
-        [f"Skipped {layout.titles} line{'s' * (layout.titles > 1)} above the table."] if layout.titles else []
+    headings = _headings(header, len(grid.columns))
+    kept = [place for place, column in enumerate(grid.columns) if headings[place][0] or not _is_empty(column)]
+    names = _unique([headings[place][0] for place in kept])
+    read = {own: grid.columns[place] for own, place in zip(names, kept, strict=True)}
+
+    columns = typed_columns(read, decimal, grid.marks, grid.separator)
+    notes = [*header.notes, *grid.notes]
+    if summaries := asides.summary_rows(list(columns.values())):
+        read = {own: np.delete(column, list(summaries)) for own, column in read.items()}
+        columns = typed_columns(read, decimal, grid.marks, grid.separator)
+        index = None if index is None else np.delete(index, list(summaries))
+        labels = ", ".join(label or "(no name)" for label in dict.fromkeys(summaries.values()))
+        notes.append(f"Skipped {counted(len(summaries), 'row')} summing up the others: {labels:.200}.")
+
+    has_index = bool(header.names) and re.fullmatch(r"(Unnamed: 0)?", headings[kept[0]][0])
+    return Sheet(
+        columns,
+        name,
+        has_header=bool(header.names),
+        full_names={own: headings[place][1] or own for own, place in zip(names, kept, strict=True)},
+        row_names=frozenset(names[:1] if has_index else []),
+        comments=grid.comments,
+        notes=notes,
+        index=index,
     )
-    if layout.names and all(name.isdecimal() for name in layout.names if name):
-        notes.append("Took the first row, which just counts the columns, as the header.")
-    return Sheet(table, name, layout.names is not None, layout.decimal, layout.preamble, notes)
 
 
-def _require_shape(rows: int, columns: int) -> None:
-    if rows > MOST_ROWS or columns > MOST_COLUMNS or rows * columns > MOST_CELLS:
-        raise UserError(
-            f"The table has {rows:,} rows and {columns:,} columns; "
-            f"the most are {MOST_ROWS:,} rows, {MOST_COLUMNS:,} columns and {MOST_CELLS:,} cells."
-        )
+def _headings(header: Header, width: int) -> list[tuple[str, str]]:
+    """Each column's name, and that with its group. A name takes its group if it says too little alone."""
+    counts = Counter(header.names)
+    headings = []
+    for _, name, group in zip_longest(range(width), header.names, header.groups, fillvalue=""):
+        full = f"{group}_{name}" if group and group != name else str(name)
+        headings.append((full if str(name).isdecimal() or counts[name] > 1 else str(name), full))
+    return headings
+
+
+def _is_empty(column: np.ndarray) -> bool:
+    return all(map(is_rule, column)) if column.dtype == object else bool(np.isnan(column).all())
 
 
 def _unique(names: list[str]) -> list[str]:
