@@ -32,10 +32,15 @@ def explore(source: Any, objectives: Sequence[str] = (), maximize: Sequence[str]
 
     sheet = read_object(source)
     choice = {"--objectives": objectives, "--maximize": maximize}
-    named = [f"{flag}={','.join(map(_quoted, names))}" for flag, names in choice.items() if names]
+    named = [
+        f"{flag}={_quoted(sheet.full_names.get(name, name))}"
+        for flag, names in choice.items()
+        for name in names
+    ]
     with tempfile.TemporaryDirectory() as folder, suppress(KeyboardInterrupt):
         file = Path(folder, "From Python.csv")
-        pd.DataFrame(sheet.table).to_csv(file, index=False, header=sheet.has_header)
+        frame = pd.DataFrame(sheet.table).rename(columns=sheet.full_names)
+        frame.to_csv(file, index=False, header=sheet.has_header)
         with subprocess.Popen(
             [sys.executable, __file__, "serve", file, "--port=0", *named, *flags]
         ) as server:

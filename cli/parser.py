@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 
 import engine
 from engine import catalogue
+from engine.imports.choice import Choice
 from engine.settings import Settings
 
 COMMANDS = ("serve", "run", "resume", "rerun", "score", "front", "pick", "study", "pack", "gallery")
@@ -50,7 +51,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     serve.add_argument("--no-browser", action="store_true", help="do not open a browser")
     _add_workspace(serve)
-    _add_objectives(serve)
+    _add_reading(serve)
 
     runs = command("run", "", "evolve a population into a new run folder").add_subparsers(
         required=True, dest="model"
@@ -85,7 +86,7 @@ def build_parser() -> argparse.ArgumentParser:
     rerun.add_argument("folder", type=Path)
     _add_running(rerun, out=True)
 
-    score = command("score", "results:score", "print the error of ageing networks in a JSON file")
+    score = command("score", "score:score", "print the error of ageing networks in a JSON file")
     score.add_argument("file", type=Path)
     _add_settings(score, catalogue.settings_class("ageing"), ["task", "damage", "lifespan", "seed"])
     score.add_argument(
@@ -97,7 +98,7 @@ def build_parser() -> argparse.ArgumentParser:
     for subparser in (front, pick):
         subparser.add_argument("source", type=Path, help="a run folder, or a file of results")
         subparser.add_argument("--format", choices=("csv", "json"), default="csv")
-        _add_objectives(subparser)
+        _add_reading(subparser)
     front.add_argument("--all", action="store_true", help="print every row, dominated or not")
     front.add_argument("--knees", action="store_true", help="print only the knee points")
     pick.add_argument(
@@ -128,6 +129,10 @@ def given_settings(arguments: argparse.Namespace, settings: type[Settings]) -> d
     }
     folders = given.keys() & settings.folder_settings()
     return given | {name: str(Path(given[name]).expanduser().absolute()) for name in folders}
+
+
+def given_choice(arguments: argparse.Namespace) -> Choice:
+    return Choice(arguments.objectives, arguments.maximize, arguments.minimize, arguments.ignore)
 
 
 def _add_settings(
@@ -180,22 +185,25 @@ def _add_workspace(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _add_objectives(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--objectives",
-        type=_names,
-        default=[],
-        metavar="A,B",
-        help="columns; numbers from 1 if there is no header",
+def _add_reading(parser: argparse.ArgumentParser) -> None:
+    def columns(*flags: str, help: str) -> None:
+        parser.add_argument(*flags, type=_names, action="extend", default=[], metavar="A,B", help=help)
+
+    columns("--objectives", help="columns: names, numbers from 1, a range such as 7-10, or all")
+    columns("--maximize", "--maximise", help="objectives for which more is better")
+    columns(
+        "--minimize", "--minimise", help="objectives for which less is better, whatever the file declares"
     )
     parser.add_argument(
-        "--maximize",
-        "--maximise",
-        type=_names,
-        action="extend",
+        "--where",
+        action="append",
         default=[],
-        metavar="A",
-        help="objectives for which more is better",
+        metavar="CONDITION",
+        help="such as 'stress<=100' or material=steel; rows that fail it never win; may be repeated",
+    )
+    columns("--ignore", help="columns not to read as a constraint or a status")
+    parser.add_argument(
+        "--sampled", action="store_true", help="a run's scores as its search sampled them, not the exact ones"
     )
     parser.add_argument(
         "--decimal", choices=(".", ","), metavar="MARK", help="a file's decimal mark, where that is ambiguous"

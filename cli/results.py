@@ -1,76 +1,45 @@
-"""`score`, `front`, `pick` and `pack`: commands that read results."""
+"""`front`, `pick` and `pack`: commands that read results."""
 
-import json
 import sys
 from argparse import Namespace
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
-from cli.parser import given_settings
+from cli.parser import given_choice
 from cli.progress import say
 from engine.errors import UserError
 from engine.pareto import choice, export
 from engine.pareto.front import Front
+from engine.pareto.knees import knees
 from engine.runs import archive, files
 from engine.runs.folder import Run
-from engine.search.crew import Crew, core_count
 from engine.words import counted
-
-Genome = Callable[[int], Any] | None
-MOST_JSON_BYTES = 200 * 2**20
-
-
-def score(arguments: Namespace) -> None:
-    from engine.ageing import network
-    from engine.ageing.model import AgeingModel
-    from engine.ageing.settings import AgeingSettings
-
-    settings = AgeingSettings.parse(given_settings(arguments, AgeingSettings))
-    if arguments.file.stat().st_size > MOST_JSON_BYTES:
-        raise UserError(f"{arguments.file} is larger than {MOST_JSON_BYTES >> 20} MB.")
-    try:
-        records = json.loads(arguments.file.read_bytes())
-    except (ValueError, RecursionError) as error:
-        raise UserError(f"{arguments.file} is not JSON: {error}") from None
-    networks, model = (
-        network.from_records([records] if isinstance(records, dict) else records),
-        AgeingModel(settings, {}),
-    )
-    for remark in settings.remarks():
-        say(remark)
-    with Crew(core_count()) as crew:
-        sampled = arguments.lifetimes is not None
-        scored = (
-            model.score(networks, np.random.default_rng(settings.seed), crew)
-            if sampled
-            else model.rescore(networks, crew)
-        )
-    sys.stdout.write(export.front_csv(model.front(scored), np.arange(len(networks["wiring"]))))
 
 
 def front(arguments: Namespace) -> None:
-    designs, genome = _open(arguments)
-    rows = (
-        np.arange(len(designs))
-        if arguments.all
-        else choice.knees(designs)
-        if arguments.knees
-        else designs.optimal
+    designs, model = _open(arguments)
+    if arguments.all:
+        rows = np.arange(len(designs))
+    elif arguments.knees:
+        rows = knees(designs)
+    else:
+        rows = designs.optimal
+    _print(designs, rows, model, arguments.format)
+    _say_exclusions(designs)
+    say(
+        f"{len(designs.optimal):,} of {counted(len(designs), 'row')} non-dominated in {_directions(designs)}."
     )
-    _print(designs, rows, genome, arguments.format)
-    directions = ", ".join(
-        f"{measure.name} ({'max' if measure.maximise else 'min'})" for measure in designs.objectives
-    )
-    say(f"{len(designs.optimal):,} of {counted(len(designs), 'row')} non-dominated in {directions}.")
+    if arguments.knees and len(rows) == 0:
+        say("The front has no knee: nowhere does it bulge clearly towards the best values.")
 
 
 def pick(arguments: Namespace) -> None:
-    designs, genome = _open(arguments)
+    designs, model = _open(arguments)
     row = choice.pick(designs, arguments.weights, arguments.normalize, arguments.rule)
-    _print(designs, np.array([row]), genome, arguments.format)
+    _print(designs, np.array([row]), model, arguments.format)
+    _say_exclusions(designs)
+    say(f"The best of {counted(len(designs.optimal), 'non-dominated row')} in {_directions(designs)}.")
 
 
 def pack(arguments: Namespace) -> None:
@@ -81,43 +50,53 @@ def pack(arguments: Namespace) -> None:
         file.write(data)
 
 
-def _open(arguments: Namespace) -> tuple[Front, Genome]:
+def _open(arguments: Namespace) -> tuple[Front, export.DesignModel | None]:
     if arguments.source.is_dir():
         run = Run(arguments.source)
-        designs, model = run.front(), run.model()
-        return _with_objectives(designs, arguments.objectives, arguments.maximize), lambda row: model.genome(
-            designs.table, row
-        )
+        return _front_of_run(run, arguments).where(*arguments.where), run.model()
+    if arguments.sampled:
+        raise UserError("--sampled is for runs; a file has only the scores that it holds.")
     from engine.imports import objectives, sheet
 
     table = sheet.read_file(arguments.source, arguments.decimal)
-    designs = objectives.front_of(table, arguments.objectives, arguments.maximize)
+    designs = objectives.front_of(table, given_choice(arguments))
     for remark in objectives.remarks(table, designs):
         say(remark)
-    return designs, None
+    return designs.where(*arguments.where), None
 
 
-def _with_objectives(designs: Front, names: list[str], maximize: list[str]) -> Front:
-    """Other columns of a run as objectives. Each keeps its model's direction unless it is to be maximised."""
-    names = names or [measure.name for measure in designs.objectives]
+def _front_of_run(run: Run, arguments: Namespace) -> Front:
+    """Other columns may be its objectives. Each keeps its model's direction unless it is given one."""
+    designs = run.front(sampled=arguments.sampled)
+    if designs.sampled:
+        why = "as the search saw them" if arguments.sampled else "since the run has not ended"
+        say(f"The scores are sampled, {why}.")
+    own = [measure.name for measure in designs.objectives]
+    names = own if arguments.objectives in ([], ["all"]) else list(dict.fromkeys(arguments.objectives))
     for name in names:
         designs.numbers(name)
-    if stray := set(maximize) - set(names):
+    directions = dict.fromkeys(arguments.maximize, True) | dict.fromkeys(arguments.minimize, False)
+    if stray := directions.keys() - set(names):
         raise UserError(
-            f"{stray.pop()!r} is to be maximised, but is not among the objectives ({', '.join(names)})."
+            f"{min(stray)!r} is given a direction, but is not among the objectives ({', '.join(names)})."
         )
-    measures = (designs.measure(name) for name in dict.fromkeys(names))
-    return replace(
-        designs,
-        objectives=tuple(
-            replace(measure, maximise=measure.maximise or measure.name in maximize) for measure in measures
-        ),
-    )
+    measures = map(designs.measure, names)
+    objectives = (replace(each, maximise=directions.get(each.name, each.maximise)) for each in measures)
+    return replace(designs, objectives=tuple(objectives))
 
 
-def _print(designs: Front, rows: np.ndarray, genome: Genome, form: str) -> None:
+def _directions(designs: Front) -> str:
+    return ", ".join(f"{each.name} ({'max' if each.maximise else 'min'})" for each in designs.objectives)
+
+
+def _say_exclusions(designs: Front) -> None:
+    if words := designs.describe_exclusions():
+        say(words)
+
+
+def _print(designs: Front, rows: np.ndarray, model: export.DesignModel | None, form: str) -> None:
     sys.stdout.write(
         export.front_csv(designs, rows)
         if form == "csv"
-        else export.json_text(export.front_records(designs, rows, genome))
+        else export.json_text(export.front_records(designs, rows, model))
     )

@@ -9,6 +9,7 @@ import webbrowser
 from argparse import Namespace
 from pathlib import Path
 
+from cli.parser import given_choice
 from cli.progress import say
 from engine.errors import UserError
 from engine.workspace import Workspace
@@ -91,5 +92,5 @@ def _open(workspace: Workspace, arguments: Namespace) -> None:
             source.read_bytes(),
             source.name,
             arguments.decimal,
-            (arguments.objectives, arguments.maximize),
+            given_choice(arguments),
         )
