@@ -55,37 +55,42 @@ def _imported(path: Path, version: int) -> Source:
 
     manifest = Import(path).manifest()
     sheet = sheet_of(path, manifest.decimal)
-    front = front_of(sheet, manifest.objectives, manifest.maximize)
-    return Source(front, notes=remarks(sheet, front))
+    front = front_of(sheet, manifest.choice)
+    return Source(front, notes=[*remarks(sheet, front), front.describe_exclusions()])
 
 
 @remembered(32)
-def _stored(path: Path, version: int, frame: int | None) -> Source:
+def _stored(path: Path, version: int, frame: int | None, sampled: bool) -> Source:
     run = Run(path)
-    state = run.state() if frame is None else _stored(path, version, None).state
+    is_main = frame is None and not sampled
+    state = run.state() if is_main else _stored(path, version, None, False).state
     if not state:
         raise UserError("Waiting for the first generation.")
     generation = reached(state) if frame is None else frame
     model = run.model(generation)
     population = (state if generation == reached(state) else run.state(frame))["population"]
-    return Source(model.front(model.designs(population)), model, state, generation)
+    return Source(model.result(population, sampled), model, state, generation)
 
 
-@remembered(4)
-def _imagined(source: Source, what_if: tuple[tuple[str, Any], ...]) -> Source:
+@remembered(8)
+def _imagined_model(source: Source, what_if: tuple[tuple[str, Any], ...]) -> "Model[Any]":
     known = source.model.settings.what_if if source.model else {}
     if (strange := dict(what_if).keys() - known.keys()) or not source.model:
         raise UserError(f"The link asks what if {', '.join(strange)} changed, which does not apply here.")
-    model = catalogue.model_for(source.model.settings.replace(**dict(what_if)), source.model.inputs)
-    designs = model.rescore(source.front.table)
-    return replace(
-        source, model=model, front=source.front if designs is source.front.table else model.front(designs)
-    )
+    return catalogue.model_for(source.model.settings.replace(**dict(what_if)), source.model.inputs)
+
+
+@remembered(8)
+def _rescored(source: Source, what_if: tuple[tuple[str, Any], ...]) -> Source:
+    model = _imagined_model(source, what_if)
+    return replace(source, model=model, front=model.front(model.rescore(source.front.table)))
 
 
 @remembered(4)
-def _filtered(front: Front, ranges: tuple[Any, ...], lasso: tuple[Any, ...] | None) -> Front:
-    front = front.within(dict(ranges))
+def _filtered(
+    front: Front, conditions: tuple[str, ...], ranges: tuple[Any, ...], lasso: tuple[Any, ...] | None
+) -> Front:
+    front = front.where(*conditions).within(dict(ranges))
     return front.inside(lasso[0], np.array(lasso[1]), lasso[2]) if lasso else front
 
 
@@ -134,34 +139,56 @@ class Context:
         return (
             _imported(job.path, job.version())
             if isinstance(job, Import)
-            else _stored(job.path, job.version(), frame)
+            else _stored(job.path, job.version(), frame, self.view.sampled)
         )
 
     @property
+    def has_two_scores(self) -> bool:
+        """Whether the generation on show has exact scores beside those that the search sampled."""
+        job = self.job
+        if isinstance(job, Import) or not job.version():
+            return False
+        exact, sampled = (_stored(job.path, job.version(), self.view.frame, each) for each in (False, True))
+        return sampled.front.sampled and not exact.front.sampled
+
+    @property
+    def on_show(self) -> Source:
+        """The designs of the generation on show, as they are stored."""
+        if "on_show" not in self.__dict__:  # one request sees one checkpoint, however a live run moves on
+            self.__dict__["on_show"] = self.stored(self.view.frame)
+        return self.__dict__["on_show"]
+
+    @property
+    def _what_if(self) -> tuple[tuple[str, Any], ...]:
+        if not all(isinstance(value, int | float) for value in self.view.what_if.values()):
+            raise UserError("What-if values must be numbers.")
+        return tuple(sorted(self.view.what_if.items()))
+
+    @property
     def source(self) -> Source:
-        """The designs of the generation on show, under any what-if settings."""
-        if "source" not in self.__dict__:  # one request sees one checkpoint, however a live run moves on
-            source, what_if = self.stored(self.view.frame), self.view.what_if
-            if not all(isinstance(value, int | float) for value in what_if.values()):
-                raise UserError("What-if values must be numbers.")
-            self.__dict__["source"] = _imagined(source, tuple(sorted(what_if.items()))) if what_if else source
-        return self.__dict__["source"]
+        """The designs on show, scored again if a what-if value bears on their scores."""
+        if not self._what_if:
+            return self.on_show
+        settings = _imagined_model(self.on_show, self._what_if).settings
+        idle = settings.what_if.keys() - (settings.scored_under or settings.what_if)
+        bearing = tuple((name, value) for name, value in self._what_if if name not in idle)
+        return _rescored(self.on_show, bearing) if bearing else self.on_show
 
     @property
     def model(self) -> Any:
-        if self.source.model is None:
+        """Under any what-if values. It does not wait for the designs to be scored again."""
+        if self.on_show.model is None:
             raise UserError("This view needs a run, not an imported front.")
-        return self.source.model
+        return _imagined_model(self.on_show, self._what_if) if self._what_if else self.on_show.model
 
     @property
     def front(self) -> Front:
         """The source within the filters."""
-        loop = self.view.lasso
-        lasso = (loop.columns, tuple(loop.corners), loop.logs) if loop else None
-        front = self.source.front
-        return (
-            _filtered(front, tuple(self.view.ranges.items()), lasso) if self.view.ranges or lasso else front
-        )
+        view = self.view
+        if not view.is_filtered:
+            return self.source.front
+        lasso = (view.lasso.columns, tuple(view.lasso.corners), view.lasso.logs) if view.lasso else None
+        return _filtered(self.source.front, tuple(view.where), tuple(view.ranges.items()), lasso)
 
     @property
     def normalizes_by_default(self) -> bool:

@@ -13,6 +13,7 @@ A figure's `layout.meta` tells the browser's scripts what to do with it:
 """
 
 import html
+import re
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,11 @@ def text(words: str, most: int = 40) -> str:
     """Users' words as a label: Plotly would read tags and %{…} in them."""
     short = words if len(words) <= most else f"{words[: most - 1]}…"
     return html.escape(short, quote=False).replace("%", "&#37;")
+
+
+def scene_title(label: str) -> str:
+    """A label made by `text`, for a 3D axis: WebGL decodes no entities, but does read tags and %{…}."""
+    return re.sub(r"(<|%(?={))", "\\1\u200b", html.unescape(label))
 
 
 def label(measure: Measure) -> str:
@@ -79,7 +85,7 @@ def figure(palette: Palette, data: list[Trace], meta: dict[str, Any] | None = No
     return {"data": data, "layout": defaults | layout | {"meta": meta or {}}}
 
 
-def axis(title: str = "", **options: Any) -> dict[str, Any]:
+def axis(title: str = "", /, **options: Any) -> dict[str, Any]:
     return {"title": {"text": title}} | options
 
 

@@ -9,9 +9,18 @@ from typing import Any
 from components.context import Context
 from components.figures import Trace
 from components.panel import Panel
+from engine.pareto.front import Front
 
 Ranges = dict[str, list[float]]  # by column, for the axes on show
 BENEATH = "beneath"  # as the `meta` of a scenery trace: the front would hide it, and so fades
+
+
+@dataclass(frozen=True)
+class Edited:
+    """The chosen design as the user has changed it: a front of one row, and a few words on the change."""
+
+    design: Front
+    words: str
 
 
 @dataclass(frozen=True)
@@ -19,6 +28,7 @@ class ModelViews:
     """`components/<model>/views.py` may define one as VIEWS. A model without gets the generic views."""
 
     design: Sequence[Panel] = ()  # beside the surface
+    edited: Callable[[Context], Edited | None] = lambda _: None  # exported in the chosen design's place
     tabs: dict[str, Sequence[Panel]] = field(default_factory=dict)
     study: Callable[[Context], Sequence[Any]] = lambda _: ()  # the cards of a study
     colour: str = ""  # the column that colours the surface, if the front has it

@@ -10,8 +10,8 @@ from components import widgets
 from components.context import Context
 from components.figures import Figure
 
-SOURCE = ("run", "version", "frame", "if_*")  # what decides the designs
-FRONT = (*SOURCE, "ranges", "lasso")  # and which of them are optimal
+SOURCE = ("run", "version", "frame", "sampled", "if_*")  # what decides the designs
+FRONT = (*SOURCE, "where", "ranges", "lasso")  # and which of them are optimal
 WEIGHTED = (*FRONT, "normalize", "rule")  # and what the weights multiply
 DESIGN = (*SOURCE, "row")  # the chosen design
 

@@ -44,10 +44,10 @@ class Exhibit:
 def _fixed(
     key: str, panel: Panel, span: int = 6, height: float | None = None, title: str = "", **view: Any
 ) -> Panel:
-    """Another page's panel, drawn for one view."""
+    """Another page's panel, drawn for one view, and in sampled scores as the papers have them."""
 
     def draw(context: Context) -> Any:
-        return panel.draw(context.at(page="papers", **view))
+        return panel.draw(context.at(page="papers", sampled=True, **view))
 
     return replace(
         panel,
@@ -64,7 +64,8 @@ def _fixed(
 
 
 def _across_damage(context: Context) -> Any:
-    return ageing_study.side_by_side({title: context.at(run=key) for title, key in DAMAGE_RUNS.items()})
+    runs = {title: context.at(run=key, sampled=True) for title, key in DAMAGE_RUNS.items()}
+    return ageing_study.side_by_side(runs)
 
 
 def _explore(run: str, **view: Any) -> dict[str, dict[str, Any]]:
@@ -78,7 +79,7 @@ EXHIBITS = {
             _fixed("2b-front", surface, 3, 22, run="gallery/ageing"),
             _fixed("2b-fit", landscape.feasibility, 3, run="gallery/ageing"),
         ),
-        _explore("gallery/ageing"),
+        _explore("gallery/ageing", sampled=True),
     ),
     "ageing-3": Exhibit(
         "Figures 2c and 3",
@@ -95,20 +96,23 @@ EXHIBITS = {
             ),
         ),
         {
-            "Explore mux": {"run": "gallery/ageing", "focus": "map"},
-            "Explore majority": {"run": "gallery/ageing-majority", "focus": "map"},
+            "Explore mux": {"run": "gallery/ageing", "focus": "map", "sampled": True},
+            "Explore majority": {"run": "gallery/ageing-majority", "focus": "map", "sampled": True},
         },
     ),
     "ageing-4": Exhibit(
         "Figure 4",
         (_fixed("4", ageing_study.pressure, study="gallery/pressure"),),
         {"Open the study": {"page": "studies", "study": "gallery/pressure"}}
-        | _explore("gallery/pressure/mux_0.04_300"),
+        | _explore("gallery/pressure/mux_0.04_300", sampled=True),
     ),
     "ageing-5": Exhibit(
         "Figure 5",
         (_fixed("5", replace(ageing_study.across_damage, draw=_across_damage)),),
-        {f"Explore {title}": {"run": key, "show_path": True} for title, key in DAMAGE_RUNS.items()},
+        {
+            f"Explore {title}": {"run": key, "show_path": True, "sampled": True}
+            for title, key in DAMAGE_RUNS.items()
+        },
     ),
     "reservoir-2a": Exhibit(
         "Figure 2A", (_fixed("2A", progress.measures, run=BASELINE),), _explore(BASELINE, focus="measures")

@@ -14,8 +14,11 @@ from plotly.io.json import to_json_plotly
 from components import widgets
 from components.actions import Reply, Values, action
 from components.context import Context
+from components.explore.axes import chosen_columns
 from components.explore.surface import surface
 from components.explore.weights import front_data
+from components.figures import Figure
+from components.models import views_of
 from engine.pareto import export
 from engine.runs import archive
 
@@ -41,28 +44,47 @@ def menu(context: Context) -> html.Details:
 @action("export", changes=False)
 def download(context: Context, values: Values) -> Reply:
     what = values["what"]
-    stem = re.sub(r"[^\w.]+", "-", context.job.title()).strip("-.")[:60] or "paretoscope"
     if what == "archive":
-        return Reply(download=(f"{stem}.zip", archive.pack(context.run)))
-    stem += "".join(f"-what-if-{name}-{value}" for name, value in context.view.what_if.items())
-    front, model = context.front, context.source.model
+        return _file([context.job.title()], "zip", archive.pack(context.run))
+    words = _description(context)
     if what == "page":
-        return Reply(download=(f"{stem}.html", standalone_page(context).encode()))
+        return _file(words, "html", standalone_page(context).encode())
     if what == "design":
-        genome = (lambda row: model.genome(front.table, row)) if model else None
-        return Reply(
-            download=(
-                f"{stem}-design.json",
-                export.json_text(export.front_records(front, np.array([context.row]), genome)).encode(),
-            )
-        )
+        return _design(context, words)
+    front = context.front
     rows = front.optimal if what == "front" else np.flatnonzero(front.eligible)
-    return Reply(
-        download=(
-            f"{stem}-{'front' if what == 'front' else 'selection'}.csv",
-            export.front_csv(front, rows).encode("utf-8-sig"),
-        )
-    )
+    kind = "front" if what == "front" else "selection"
+    return _file([*words, kind], "csv", export.front_csv(front, rows).encode("utf-8-sig"))
+
+
+def _description(context: Context) -> list[str]:
+    """The title, and all that sets the designs on screen apart from the stored ones."""
+    view = context.view
+    words = [context.job.title()]
+    if view.frame is not None:
+        words.append(f"generation {view.frame}")
+    if context.front.sampled:
+        words.append("sampled")
+    words += [f"what if {name} {value}" for name, value in view.what_if.items()]
+    if view.is_filtered:
+        words.append("filtered")
+    return words
+
+
+def _file(words: list[str], ending: str, content: bytes) -> Reply:
+    parts = [re.sub(r"[^\w.]+", "-", part).strip("-.")[:60] for part in words]
+    stem = "-".join(filter(None, parts)) or "paretoscope"
+    return Reply(download=(f"{stem}.{ending}", content))
+
+
+def _design(context: Context, words: list[str]) -> Reply:
+    front, row = context.front, context.row
+    if edited := views_of(context.model_name).edited(context):
+        front, row = edited.design, 0
+        words = [*words, edited.words]
+    model = context.model if context.model_name else None
+    records = export.front_records(front, np.array([row]), model)
+    return _file([*words, "design"], "json", export.json_text(records).encode())
 
 
 def standalone_page(context: Context) -> str:
@@ -72,14 +94,30 @@ def standalone_page(context: Context) -> str:
     data: dict[str, Any] = {
         "figure": drawn.figure,
         "front": front_data(context),
-        "view": {"theme": view.theme, "weights": view.weights, "camera": view.camera},
+        "designs": _designs_within_reach(context, drawn.figure),
+        "view": view.model_dump(include={"theme", "weights", "camera", "selected"}),
     }
-    imagined = "".join(f", what if {name} = {value}" for name, value in view.what_if.items())
     return Template((Path(__file__).parent / "standalone.html").read_text("utf-8")).substitute(
-        title=escape(context.job.title() + imagined),
+        title=escape(", ".join(_description(context))),
         note=escape(drawn.note or ""),
         style="".join((ASSETS / name).read_text("utf-8") for name in ("base.css", "layout.css")),
         plotly=PLOTLY_JS.read_text("utf-8"),
         scripts="".join((ASSETS / name).read_text("utf-8") for name in STANDALONE_SCRIPTS),
         data=to_json_plotly(data),  # it escapes <, > and /, so no text can end the script
     )
+
+
+def _designs_within_reach(context: Context, figure: Figure) -> dict[str, Any]:
+    """The names and numbers of all designs that a click or the sliders can choose, column by column."""
+    front = context.front
+    clickable = [trace["customdata"] for trace in figure["data"] if trace.get("customdata") is not None]
+    selected = [] if context.view.selected is None else [context.row]
+    rows = np.unique(np.concatenate([front.optimal, selected, *clickable])).astype(int)
+    columns = {*chosen_columns(context).values(), *(measure.name for measure in front.objectives)}
+    name = next((name for name in front.columns if name not in front.numeric_columns), None)
+    return {
+        "rows": rows.tolist(),
+        "names": front.table[name][rows].tolist() if name else [],
+        "reasons": {row: front.exclusion_of(row) for row in rows[~front.eligible[rows]].tolist()},
+        "values": {column: front.table[column][rows].tolist() for column in columns},
+    }

@@ -34,12 +34,14 @@ class View(Strict):
     run: str | None = None
     study: str | None = None
     frame: Row | None = None  # a generation being replayed
+    sampled: bool = False  # the scores that the search ranked on, in place of exact ones
     weights: list[Annotated[Number, Field(ge=0)]] | None = Field(None, max_length=10)
     normalize: bool | None = None
     rule: Rule = "sum"
     selected: Row | None = None  # a clicked design; otherwise the weights choose
     pins: list[Row] = Field([], max_length=MOST_PINS)
     ranges: dict[str, tuple[float | None, float | None]] = Field({}, max_length=50)
+    where: list[str] = Field([], max_length=50)  # conditions, such as "stress<=100"
     lasso: Lasso | None = None
     overlay: list[str] = Field([], max_length=MOST_OVERLAYS)
     camera: list[Number] | None = Field(None, min_length=6, max_length=6)
@@ -50,6 +52,10 @@ class View(Strict):
     @property
     def extras(self) -> dict[str, Any]:
         return self.model_extra or {}
+
+    @property
+    def is_filtered(self) -> bool:
+        return bool(self.where or self.ranges or self.lasso)
 
     @property
     def what_if(self) -> dict[str, Any]:

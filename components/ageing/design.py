@@ -10,44 +10,72 @@ from components.ageing import diagram
 from components.ageing.diagram import Network
 from components.context import Context
 from components.figures import Figure
+from components.models import Edited
 from components.panel import DESIGN, panel, region
 from engine.ageing.settings import ACCEPTABLE_ERROR
 from engine.table import take
+from engine.words import counted
 
 PATTERNS = [f"{pattern:03b}" for pattern in range(8)]
 CURVE_STEPS = 120
 
 
-@panel("circuit", DESIGN, "Circuit", "Red links excite, blue ones inhibit.")
+@panel("circuit", [*DESIGN, "cuts"], "Circuit", "Red links excite, blue ones inhibit.")
 def circuit(context: Context) -> Figure:
     network, palette = Network.chosen(context), context.palette
-    traces = [*diagram.signed_links(network, palette), *diagram.units(network, palette)]
+    cuts = network.cuts(context)
+    traces = [
+        *diagram.signed_links(network, palette, cuts),
+        diagram.links(network, np.isin(network.cells, cuts), palette.soft, 1.5, "dot"),
+        *diagram.units(network, palette),
+    ]
     return figures.figure(
         palette, traces, xaxis=diagram.X_AXIS, yaxis=diagram.Y_AXIS, margin=dict.fromkeys("lrtb", 4)
     )
 
 
-@region("errors", DESIGN)
+def with_cuts(context: Context) -> Edited | None:
+    """The chosen design without the links that the user has cut, scored exactly; None if there are none."""
+    network = Network.chosen(context)
+    cuts = network.cuts(context)
+    if not cuts:
+        return None
+    genes = {
+        "wiring": network.without(cuts)[None],
+        "units": network.units[None],
+        "regeneration": np.array([network.regeneration]),
+    }
+    return Edited(context.model.front(context.model.rescore(genes)), f"{counted(len(cuts), 'link')} cut")
+
+
+@region("errors", [*DESIGN, "cuts"])
 def errors(context: Context) -> html.Dl:
     from engine.ageing.exact import steady_share
 
     model, design = context.model, take(context.front.table, [context.row])
     sampled = design if "feasibility" in design else model.score(design, np.random.default_rng(0))
+    sampled_error = sampled.get("sampled_error", sampled["error"])[0]
     missing = steady_share(model.settings.damage, design["regeneration"][0])
-    return widgets.facts(
-        {
-            "Sampled, exact ε": f"{sampled['error'][0]:.4f}, {model.rescore(design)['error'][0]:.4f}",
-            "Feasibility": f"{sampled['feasibility'][0]:.0%}",
-            "Lost in old age": f"{missing:.1%}",
-        }
-    )
+    facts = {
+        "Sampled, exact ε": f"{sampled_error:.4f}, {model.rescore(design)['error'][0]:.4f}",
+        "Feasibility": f"{sampled['feasibility'][0]:.0%}",
+        "Lost in old age": f"{missing:.1%}",
+    }
+    if cut := with_cuts(context):
+        facts[f"Exact ε with {cut.words}"] = f"{cut.design.table['error'][0]:.4f}"
+    return widgets.facts(facts)
 
 
-@panel("lifetime", [*DESIGN, "critical"], "Error over a lifetime", "Expected, as links are lost and regrow.")
+@panel(
+    "lifetime",
+    [*DESIGN, "cuts", "critical"],
+    "Error over a lifetime",
+    "Expected, as links are lost and regrow.",
+)
 def lifetime(context: Context) -> Figure:
     from engine.ageing import exact
 
-    network, settings, palette = Network.chosen(context), context.model.settings, context.palette
+    network, settings, palette = Network.as_cut(context), context.model.settings, context.palette
     steps = np.unique(np.geomspace(1, settings.lifespan, CURVE_STEPS).round()) - 1
     curve = exact.curves(network.wiring[None], settings.truth_bits)[0]
     expected = exact.error_at(curve, exact.missing_share(settings.damage, network.regeneration, steps))
@@ -77,7 +105,7 @@ def critical_error(context: Context) -> float:
 
 @panel(
     "matrices",
-    DESIGN,
+    [*DESIGN, "cuts"],
     "Wiring matrices",
     "Senders down, receivers across; live units only.",
     span=4,
@@ -87,10 +115,11 @@ def matrices(context: Context) -> Figure:
     from engine.ageing.network import matrices
 
     network, grid = Network.chosen(context), figures.Grid(3)
+    wiring = network.without(network.cuts(context))
     side = max(3, *network.units) + 0.5  # so that all cells have one size
     for title, matrix in zip(
         ("Inputs → first layer", "First → second layer", "Second layer → output"),
-        matrices(network.wiring, network.units),
+        matrices(wiring, network.units),
         strict=True,
     ):
         cells = {
@@ -127,14 +156,14 @@ def matrices(context: Context) -> Figure:
 
 @region(
     "truth-table",
-    DESIGN,
+    [*DESIGN, "cuts"],
     "Truth table",
-    "What the task asks, what the intact network answers, and how often it errs in its life.",
+    "What the task asks, what the network answers at birth, and how often it errs in its life.",
 )
 def truth_table(context: Context) -> Any:
     from engine.ageing.lifetime import history
 
-    network, settings = Network.chosen(context), context.model.settings
+    network, settings = Network.as_cut(context), context.model.settings
     lifetimes = max(1, min(200, 20_000 // settings.lifespan))
     outputs = history(
         network.wiring, network.regeneration, settings.replace(lifetimes=lifetimes), np.random.default_rng(0)
@@ -152,4 +181,4 @@ def truth_table(context: Context) -> Any:
                 ]
             )
         )
-    return widgets.table(["i₁ i₂ i₃", "Task", "Intact", "Wrong, sampled"], lines)
+    return widgets.table(["i₁ i₂ i₃", "Task", "At birth", "Wrong, sampled"], lines)

@@ -1,5 +1,6 @@
 """A network as a drawing: units in four columns, and the links between them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,6 +30,15 @@ class Network:
         table, row = context.front.table, context.row
         live = live_parts(table["wiring"][[row]])
         return cls(live["wiring"][0], live["units"][0], float(table["regeneration"][row]))
+
+    @classmethod
+    def as_cut(cls, context: Context) -> "Network":
+        """The chosen network without the links that the user has cut."""
+        from engine.ageing.network import live_parts
+
+        whole = cls.chosen(context)
+        live = live_parts(whole.without(whole.cuts(context))[None])
+        return cls(live["wiring"][0], live["units"][0], whole.regeneration)
 
     @property
     def cells(self) -> np.ndarray:
@@ -63,6 +73,11 @@ class Network:
             up.append((heights[layer][sender], heights[layer + 1][receiver]))
         return np.reshape(across, (-1, 2)), np.reshape(up, (-1, 2)).round(3)
 
+    def cuts(self, context: Context) -> list[int]:
+        """The view holds the design's row and then its cut links, so that cuts lapse with another design."""
+        row, *cells = context.view.option("cuts", [-1]) or [-1]
+        return [cell for cell in self.cells.tolist() if cell in cells] if row == context.row else []
+
     def without(self, cells: list[int]) -> np.ndarray:
         wiring = self.wiring.copy()
         wiring.flat[cells] = 0
@@ -90,10 +105,11 @@ def links(
     )
 
 
-def signed_links(network: Network, palette: Palette) -> list[Trace]:
+def signed_links(network: Network, palette: Palette, cuts: Sequence[int] = ()) -> list[Trace]:
+    is_whole = ~np.isin(network.cells, cuts)
     return [
-        links(network, network.signs > 0, palette.excitatory),
-        links(network, network.signs < 0, palette.inhibitory),
+        links(network, is_whole & (network.signs > 0), palette.excitatory),
+        links(network, is_whole & (network.signs < 0), palette.inhibitory),
     ]
 
 

@@ -35,12 +35,6 @@ def age_player(context: Context) -> Any:
     )
 
 
-def _cuts(context: Context, network: Network) -> list[int]:
-    """The view holds the design's row and then its cut links, so that cuts lapse with another design."""
-    row, *cells = context.view.option("cuts", [-1]) or [-1]
-    return [cell for cell in network.cells.tolist() if cell in cells] if row == context.row else []
-
-
 @panel(
     "ageing",
     [*DESIGN, "cuts"],
@@ -52,11 +46,9 @@ def _cuts(context: Context, network: Network) -> list[int]:
 )
 def watch(context: Context) -> Figure:
     from engine.ageing.lifetime import history
-    from engine.ageing.network import live_parts
 
-    whole, settings, palette = Network.chosen(context), context.model.settings, context.palette
-    live = live_parts(whole.without(_cuts(context, whole))[None])
-    network, steps = Network(live["wiring"][0], live["units"][0], whole.regeneration), _steps(context)
+    network, settings, palette = Network.as_cut(context), context.model.settings, context.palette
+    steps = _steps(context)
     life = history(
         network.wiring,
         network.regeneration,
@@ -142,7 +134,7 @@ def cut(context: Context) -> Answer:
     from engine.ageing.exact import errors
 
     network, palette = Network.chosen(context), context.palette
-    cells, cuts = network.cells.tolist(), _cuts(context, network)
+    cells, cuts = network.cells.tolist(), network.cuts(context)
     if len(cells) > MOST_SHADED_LINKS:
         raise UserError(
             f"This network has {len(cells)} links; cutting is shown for up to {MOST_SHADED_LINKS}."

@@ -132,7 +132,7 @@ def feasibility(context: Context) -> Answer:
         traces.append(figures.line(errors, fit.at(errors), palette.ink, 1.5, hoverinfo="skip"))
         note = f"The logistic fit has its midpoint at ε = {fit.midpoint:.3f}. {note}"
     layout = {
-        "xaxis": figures.axis("Error ε"),
+        "xaxis": figures.axis(figures.label(front.measure("error"))),
         "yaxis": figures.axis("Feasibility", tickformat=".0%", range=[-0.04, 1.04]),
     }
     meta = {"marks": [{"x": "error", "y": "feasibility"}]}
@@ -180,5 +180,5 @@ def optima(context: Context) -> Figure:
         [trace],
         {"marks": [{"x": 0, "y": "error"}]},
         xaxis=figures.axis("Weight of error λ₁"),
-        yaxis=figures.axis("Error ε", rangemode="tozero"),
+        yaxis=figures.axis(figures.label(context.front.measure("error")), rangemode="tozero"),
     )

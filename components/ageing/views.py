@@ -5,6 +5,7 @@ from components.models import ModelViews
 
 VIEWS = ModelViews(
     design=(design.circuit, design.errors, design.lifetime),
+    edited=design.with_cuts,
     tabs={
         "Landscape": (landscape.density_map, landscape.feasibility, landscape.optima),
         "Network": (lab.watch, lab.cut, design.matrices, design.truth_table),

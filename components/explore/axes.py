@@ -1,12 +1,12 @@
 """Which columns the views of a front put on their axes, and over what ranges."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from components import figures
-from components.context import Context
+from components.context import Context, remembered
 from engine.pareto.front import Front
 
 AXIS_KEYS = ("x", "y", "z", "log_*")
@@ -22,6 +22,9 @@ class Axis:
 
     def layout(self, **options: Any) -> dict[str, Any]:
         return figures.axis(self.label, range=self.range, type="log" if self.log else "linear", **options)
+
+    def scene_layout(self) -> dict[str, Any]:
+        return self.layout(title={"text": figures.scene_title(self.label)})
 
     def share(self, values: np.ndarray) -> np.ndarray:
         """Where values lie along the axis, from 0 to 1."""
@@ -88,6 +91,12 @@ def steady_fronts(context: Context) -> list[Front]:
     if context.view.frame is None:
         return [context.stored().front, context.source.front, context.front]
     return [context.stored(frame).front for frame in (None, *context.run.snapshots())]
+
+
+@remembered(4)
+def unconstrained(front: Front) -> Front:
+    """With the excluded rows, for axes that are to show what the constraints cost."""
+    return replace(front, excluded={}) if front.excluded else front
 
 
 def visible(front: Front, rows: np.ndarray, axes: list[Axis]) -> np.ndarray:

@@ -1,5 +1,6 @@
 """This design: its objectives, its other columns, and what its model shows of it."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -8,9 +9,10 @@ from dash import html
 from components import widgets
 from components.context import Context
 from components.models import views_of
-from components.panel import DESIGN, Answer, region
+from components.panel import DESIGN, FRONT, Answer, region
 from components.view import MOST_PINS
 from engine.errors import UserError
+from engine.pareto.front import Front
 
 MOST_COLUMNS = 60
 
@@ -23,7 +25,15 @@ def rail(context: Context) -> html.Aside:
     )
     own = views_of(context.model_name).design or [columns]
     parts = [panel.card(context) if panel.plot else panel.slot(eager=True) for panel in own]
-    return html.Aside([heading, html.Div(id="numbers", className="live"), *parts], className="rail design")
+    numbers = html.Div(id="numbers", className="live")
+    return html.Aside([heading, numbers, exclusion.slot(eager=True), *parts], className="rail design")
+
+
+@region("exclusion", [*FRONT, "selected"])
+def exclusion(context: Context) -> list[Any]:
+    """A clicked design may be one that can never win."""
+    reason = None if context.view.selected is None else context.front.exclusion_of(context.row)
+    return [html.P(f"Excluded: {reason}.", className="complaint")] if reason else []
 
 
 @region("details", [*DESIGN, "pins"])
@@ -33,9 +43,6 @@ def details(context: Context) -> Answer:
         front, row, pins = context.front, context.row, context.view.pins
     except UserError:  # the cards below say why
         return Answer(children=[])
-    values = {
-        name: float(value) for name in front.numeric_columns if np.isfinite(value := front.table[name][row])
-    }
     patch: dict[str, Any] = {
         "pins": [pin for pin in pins if pin != row] or None if row in pins else [*pins, row][-MOST_PINS:]
     }
@@ -45,7 +52,13 @@ def details(context: Context) -> Answer:
         look="offstage",
         title="Pinned designs are compared under Table",
     )
-    return Answer(children=button, extra={"design": {"row": row, "values": values}})
+    return Answer(children=button, extra={"design": described(front, row, front.numeric_columns)})
+
+
+def described(front: Front, row: int, columns: Iterable[str]) -> dict[str, Any]:
+    """What `scope.describe` takes."""
+    values = {name: float(front.table[name][row]) for name in columns}
+    return {"row": row, "values": {name: value for name, value in values.items() if np.isfinite(value)}}
 
 
 @region("columns", DESIGN)

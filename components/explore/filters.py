@@ -1,4 +1,4 @@
-"""Ranges typed into a form, which act as constraints."""
+"""Ranges and conditions typed into a form, which act as constraints."""
 
 from typing import Any
 
@@ -8,14 +8,14 @@ from components import widgets
 from components.actions import Reply, Values, action
 from components.context import Context
 from components.panel import region
-from engine.errors import SettingsError
+from engine.errors import SettingsError, UserError
 
 
 @region(
     "filters",
-    ["run", "ranges", "lasso", "state", "filter_column"],
+    ["run", "where", "ranges", "lasso", "state", "filter_column"],
     "Filters",
-    "Ranges act as constraints: the front and the best design are found again within them.",
+    "These act as constraints: the front and the best design are found again within them.",
 )
 def filters(context: Context) -> Any:
     front, view = context.source.front, context.view
@@ -39,15 +39,27 @@ def filters(context: Context) -> Any:
                     help=f"{name}: {('least', 'most')[end]}",
                 )
             )
+    boxes.append(
+        widgets.field("A condition", "condition", placeholder="stress<=100, or material=steel", look="wide")
+    )
     others = {"": "Another column…"} | {name: front.measure(name).label for name in front.numeric_columns}
+    clear = widgets.setter("Clear all", dict.fromkeys(("where", "ranges", "lasso")))
     buttons = widgets.row(
         widgets.action("Apply", "filter", {"columns": names}, changes=False, primary=True),
-        widgets.setter("Clear all" + " and the loop" * bool(view.lasso), {"ranges": None, "lasso": None})
-        if view.ranges or view.lasso
-        else None,
+        clear if view.is_filtered else None,
         widgets.select("", "filter_column", others),
     )
-    return widgets.form([widgets.grid(boxes), buttons], key=f"{names} {view.ranges}")
+    parts = [widgets.grid(boxes), widgets.row(*_removers(view.where)), buttons]
+    return widgets.form(parts, key=f"{names} {view.ranges} {view.where}")
+
+
+def _removers(conditions: list[str]) -> list[Any]:
+    return [
+        widgets.setter(
+            f"{condition} ✕", {"where": [other for other in conditions if other != condition] or None}
+        )
+        for condition in conditions
+    ]
 
 
 @action("filter", changes=False)
@@ -57,7 +69,14 @@ def apply_filters(context: Context, values: Values) -> Reply:
         limits = [_limit(values, f"limit-{number}-{end}") for end in range(2)]
         if limits != [None, None]:
             ranges[name] = limits
-    return Reply(patch={"ranges": ranges or None, "selected": None})
+    conditions = context.view.where
+    if condition := str(values.get("condition", "")).strip():
+        try:
+            context.source.front.where(condition)
+        except UserError as error:
+            raise SettingsError({"condition": str(error)}) from None
+        conditions = list(dict.fromkeys([*conditions, condition]))
+    return Reply(patch={"ranges": ranges or None, "where": conditions or None, "selected": None})
 
 
 def _limit(values: Values, name: str) -> float | None:

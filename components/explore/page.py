@@ -5,17 +5,19 @@ from typing import Any
 
 from dash import html
 
-from components import uploads, widgets
+from components import widgets
 from components.context import Context
 from components.explore import design, evolve, phases, progress, replay, rows, weights, what_if
 from components.explore.axes import chosen_columns
 from components.explore.density import density
 from components.explore.filters import filters
 from components.explore.parallel import parallel
+from components.explore.preview import preview
 from components.explore.projections import PROJECTIONS
 from components.explore.surface import surface
 from components.models import views_of
 from components.panel import Panel, region
+from engine.errors import UserError
 from engine.imports.folder import Import
 
 
@@ -24,7 +26,11 @@ def layout(context: Context) -> tuple[Any, str]:
     job, key = context.job, context.view.run
     if isinstance(job, Import):
         if not job.manifest().objectives or context.view.option("columns", False):
-            return uploads.preview(job), f"preview {key} {job.version()}"
+            return preview(job), f"preview {key} {job.version()}"
+        try:
+            context.stored()
+        except UserError as error:  # the objectives were chosen under another reading of the file
+            return preview(job, str(error)), f"preview {key} {job.version()}"
         key = f"{key} {job.version()}"
     if isinstance(job, Import) or job.version() or job.manifest().generation:
         _ = chosen_columns(context), context.view.selected is None or context.row  # each raises if it is off

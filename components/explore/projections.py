@@ -12,9 +12,10 @@ from components.explore.axes import (
     chosen_columns,
     drawn_note,
     thinned,
+    unconstrained,
     visible,
 )
-from components.explore.traces import points
+from components.explore.traces import excluded_marker, points
 from components.panel import FRONT, Answer, Panel
 from engine.errors import UserError
 
@@ -26,15 +27,15 @@ def _projection(context: Context, keys: str) -> Answer:
     if not set(keys) <= columns.keys():
         raise UserError("With a third axis, chosen under Axes, there is another projection here.")
     whole = context.source.front
-    axes = [axis_of(context, columns[key], [whole], dominated=True, key=key) for key in keys]
+    axes = [axis_of(context, columns[key], [unconstrained(whole)], dominated=True, key=key) for key in keys]
     groups = [
-        (np.flatnonzero(whole.eligible & ~front.eligible), palette.line),
-        (front.dominated, palette.faint),
-        (front.optimal, palette.series[0]),
+        (np.flatnonzero(~front.eligible), excluded_marker(palette, axes)),
+        (front.dominated, {"color": palette.faint}),
+        (front.optimal, {"color": palette.series[0]}),
     ]
     traces = [
-        points(front, thinned(visible(front, rows, axes), MOST_DOTS), axes, {"color": colour}, 0.9)
-        for rows, colour in groups
+        points(front, thinned(visible(front, rows, axes), MOST_DOTS), axes, marker, 0.9)
+        for rows, marker in groups
     ]
     names = [axis.column for axis in axes]
     meta = {
@@ -45,7 +46,8 @@ def _projection(context: Context, keys: str) -> Answer:
         palette, traces, meta, xaxis=axes[0].layout(), yaxis=axes[1].layout(), dragmode="lasso"
     )
     return Answer(
-        figure, note=drawn_note(sum(len(trace["x"]) for trace in traces), int(whole.eligible.sum()))
+        figure,
+        note=drawn_note(sum(len(trace["x"]) for trace in traces), int(unconstrained(whole).eligible.sum())),
     )
 
 
@@ -55,7 +57,7 @@ PROJECTIONS = tuple(
         partial(_projection, keys=keys),
         (*FRONT, *AXIS_KEYS),
         title,
-        "Blue designs are on the front. Draw a loop to keep only those inside.",
+        "Blue designs are on the front; crosses are excluded. Draw a loop to keep only those inside.",
         height=17,
     )
     for keys, title in (("xy", "From above"), ("xz", "From the front"), ("yz", "From the side"))

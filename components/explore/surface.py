@@ -9,13 +9,13 @@ from components.context import Context, remembered
 from components.explore import axes as axes_
 from components.explore.axes import AXIS_KEYS, Axis, hover, thinned, visible
 from components.explore.surface_controls import STYLES, controls, default_colour
-from components.explore.traces import MOST_VERTICES, mesh_of, points
+from components.explore.traces import MOST_VERTICES, excluded_marker, mesh_of, points
 from components.figures import Trace
 from components.models import BENEATH, views_of
 from components.panel import FRONT, Answer, panel
 from engine.errors import UserError
-from engine.pareto.choice import knees
 from engine.pareto.front import Front
+from engine.pareto.knees import knees
 from engine.words import counted
 
 MOST_POINTS, MOST_DOMINATED = 3000, 2500
@@ -32,11 +32,14 @@ knees_of = remembered(4)(knees)
 )
 def surface(context: Context) -> Answer:
     front, view, palette = context.front, context.view, context.palette
-    others = {key: context.at(run=key) for key in view.overlay}
+    others = {key: context.at(run=key, sampled=front.sampled) for key in view.overlay}
     if any(other.model_name != context.model_name for other in others.values()):
         raise UserError("Only runs of the same model can be overlaid.")
     dominated = view.option("show_dominated", len(front.objectives) == 1)
     fronts = [*axes_.steady_fronts(context), *(other.front for other in others.values())]
+    excluded = view.option("show_excluded", True) and not front.eligible.all()
+    if excluded:
+        fronts.append(axes_.unconstrained(context.source.front))
     axes = [
         axes_.axis_of(context, column, fronts, dominated, key)
         for key, column in axes_.chosen_columns(context).items()
@@ -45,17 +48,17 @@ def surface(context: Context) -> Answer:
     rows = visible(front, front.optimal, axes)
 
     traces = _front_traces(context, rows, axes, plain=bool(others))
-    layers = {
-        "Filtered out": (
-            visible(front, np.setdiff1d(context.source.front.optimal, np.flatnonzero(front.eligible)), axes),
-            palette.line,
+    layers: dict[str, tuple[np.ndarray, dict[str, Any]]] = {}
+    if excluded:
+        layers["Excluded"] = (
+            visible(front, _excluded_rows(context, dominated), axes),
+            excluded_marker(palette, axes),
         )
-    }
     if dominated:
-        layers["Dominated"] = (visible(front, front.dominated, axes), palette.faint)
+        layers["Dominated"] = (visible(front, front.dominated, axes), {"color": palette.faint})
     traces += [
-        points(front, thinned(some, MOST_DOMINATED), axes, {"color": colour}, name=name)
-        for name, (some, colour) in layers.items()
+        points(front, thinned(some, MOST_DOMINATED), axes, marker, name=name)
+        for name, (some, marker) in layers.items()
         if len(some)
     ]
     for index, other in enumerate(others.values()):
@@ -92,7 +95,7 @@ def surface(context: Context) -> Answer:
         )
 
     meta = {"marks": [dict(zip("xyz", columns, strict=False))], "shareCamera": True}
-    layout: dict[str, Any] = {f"{key}axis": axis.layout() for key, axis in zip("xyz", axes, strict=False)}
+    layout: dict[str, Any] = {"xaxis": axes[0].layout(), "yaxis": axes[1].layout()}
     if len(axes) == 3:
         scenery = views_of(context.model_name).scenery(
             context, columns, {axis.column: axis.value(np.arange(2)).tolist() for axis in axes}
@@ -100,7 +103,7 @@ def surface(context: Context) -> Answer:
         if any(trace.get("meta") == BENEATH for trace in scenery):
             traces = [trace | {"opacity": 0.3} for trace in traces]
         traces += scenery
-        scene = layout | {
+        scene = {f"{key}axis": axis.scene_layout() for key, axis in zip("xyz", axes, strict=True)} | {
             "camera": _camera(front, columns),
             "aspectmode": "manual",
             "aspectratio": {"x": 1.1, "y": 1.1, "z": 0.9},
@@ -109,6 +112,14 @@ def surface(context: Context) -> Answer:
     return Answer(
         figures.figure(palette, traces, meta, showlegend=True, **layout), note=_note(context, len(rows))
     )
+
+
+def _excluded_rows(context: Context, dominated: bool) -> np.ndarray:
+    """All that a file or a condition rules out. What a range or a loop cuts off is drawn as it was."""
+    whole = context.source.front
+    is_drawn = ~whole.where(*context.view.where).eligible
+    is_drawn[whole.optimal] = True
+    return np.flatnonzero(~context.front.eligible & (is_drawn | dominated))
 
 
 def _camera(front: Front, columns: list[str]) -> dict[str, Any]:
@@ -188,13 +199,17 @@ def _sheet(
 def _note(context: Context, on_axes: int) -> str:
     front, view, count = context.front, context.view, len(context.front.optimal)
     if count == 0:
-        return "No design is left: every row failed or is filtered out."
-    within = " within the filters" if view.ranges or view.lasso else ""
+        return front.describe_exclusions()
+    within = " within the filters" if view.is_filtered else ""
     parts = [f"{count:,} of {counted(int(front.eligible.sum()), 'design')}{within} are on the front."]
     if view.frame is not None:  # a snapshot may hold the front alone
         parts = [f"In generation {view.frame:,}, the front{within} has {counted(count, 'design')}."]
-    if view.what_if and context.source.front is not context.stored(view.frame).front:
-        parts.insert(0, "What if: scored again exactly, not evolved.")
+    if context.source is not context.on_show:
+        parts.insert(0, "What if: scored again, not evolved.")
+    elif front.sampled:
+        parts.insert(0, "Sampled scores.")
+    if view.is_filtered:
+        parts.append(front.describe_exclusions())
     if on_axes < count:
         parts.append(f"{count - on_axes:,} lie beyond the axes.")
     if on_axes > MOST_POINTS:

@@ -45,6 +45,7 @@ def controls(context: Context) -> list[Any]:
     ]
     layers = [
         widgets.switch("Dominated designs", "show_dominated"),
+        widgets.switch("Excluded designs", "show_excluded", True),
         widgets.switch("Knee points", "show_knees"),
         *own,
         *_overlay_controls(context),

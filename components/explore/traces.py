@@ -6,6 +6,7 @@ import numpy as np
 
 from components.explore.axes import Axis, hover
 from components.figures import Trace
+from components.theme import Palette
 from engine.pareto.front import Front
 
 MOST_VERTICES = 8000
@@ -29,6 +30,13 @@ def points(
         | places
         | options
     )
+
+
+def excluded_marker(palette: Palette, axes: list[Axis]) -> dict[str, Any]:
+    """Grey, and unlike a dominated design's dot."""
+    if len(axes) == 3:
+        return {"color": palette.soft, "symbol": "circle-open", "opacity": 0.55}
+    return {"symbol": "x-thin", "line": {"color": palette.soft, "width": 1}, "opacity": 0.6}
 
 
 def mesh_of(front: Front, rows: np.ndarray, axes: list[Axis]) -> Trace | None:

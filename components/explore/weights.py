@@ -28,7 +28,18 @@ def section(context: Context) -> html.Section:
         html.P(id="formula", className="live"),
         html.P(id="scaling", className="hint live"),
     ]
-    return html.Section([html.H2("What matters"), *live, options, front.slot(eager=True, hidden=True)])
+    heading = widgets.row(
+        html.H2("What matters"), sampling.slot(eager=True, className="offstage"), look="apart"
+    )
+    return html.Section([heading, *live, options, front.slot(eager=True, hidden=True)])
+
+
+@region("sampling", ["run", "state", "frame", "if_*"])
+def sampling(context: Context) -> list[Any]:
+    """A switch between exact scores and the search's own, where the generation on show has both."""
+    if context.view.what_if or not context.has_two_scores:
+        return []
+    return [widgets.switch("Sampled", "sampled", also={"selected": None})]
 
 
 @region("front", WEIGHTED)

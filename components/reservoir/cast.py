@@ -18,12 +18,17 @@ def _specimen(model: Any, genome: bytes) -> "Specimen":
 
 
 def chosen(context: Context) -> "Specimen":
-    return _specimen(context.model, context.front.table["genome"][context.row].astype("f4").tobytes())
+    genomes = context.on_show.front.table["genome"]
+    row = context.view.option("row", -1)
+    # During a what-if drag the marked circuit follows at once, while the front is still being scored.
+    if not (context.view.what_if and 0 <= row < len(genomes)):
+        row = context.row
+    return _specimen(context.model, genomes[row].astype("f4").tobytes())
 
 
 def cast(context: Context) -> "dict[str, Specimen]":
     """On the Papers page no circuit is chosen."""
-    state = context.source.state
+    state = context.on_show.state
     others = {
         name: _specimen(context.model, state[table]["genome"][0].astype("f4").tobytes())
         for name, table in (("Top", "highest"), ("Random", "random"), ("Bottom", "lowest"))

@@ -15,10 +15,8 @@ from components.reservoir.cast import cast, chosen
 @region("audit", DESIGN)
 def audit(context: Context) -> html.Dl:
     measures = chosen(context).audit[1]
-    what_if = {"What if: te": f"{measures['te']:.3f}"} if context.view.what_if else {}
     return widgets.facts(
-        what_if
-        | {
+        {
             "te on a fresh signal": f"{measures['fresh_te']:.3f}",
             "Its floor, input shifted": f"{measures['te_floor']:.3f}",
         }
