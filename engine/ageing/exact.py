@@ -15,12 +15,14 @@ from numba.extending import register_jitable
 
 from engine.ageing.network import INPUTS, OUTPUT_ROW, SHAPE, WIDTH, prune
 from engine.ageing.settings import AgeingSettings
-from engine.kernels import inline, kernel
+from engine.kernels import inline, is_set, kernel
 from engine.kernels.lanes import DOUBLES, Lanes, empty, load, splat, store, zeros
 from engine.search.crew import ALONE, Crew
+from engine.search.stopping import stop_flag
 
 MOST_VECTORS = 6
 TERMS = MOST_VECTORS * DOUBLES
+RATES_AT_ONCE = 4096  # few enough that a stop need not wait
 DECIMALS = 10  # rounding noise must not decide which of two faultless networks is the better
 
 _known: LRUCache[bytes, np.ndarray] = LRUCache(60_000)
@@ -33,7 +35,8 @@ def errors(
     """Each network's expected error."""
     own = _population_curves(wirings, settings.truth_bits, crew)
     rates, rate_of = np.unique(regeneration, return_inverse=True)
-    weights = moments(settings.damage, rates, settings.lifespan)
+    chunks = np.array_split(rates, 1 + len(rates) // RATES_AT_ONCE)
+    weights = np.concatenate(crew.map(lambda some: moments(settings.damage, some, settings.lifespan), chunks))
     return tidy(np.einsum("nk,nk->n", own, weights[rate_of]))
 
 
@@ -73,9 +76,11 @@ def compute_curves(
 ) -> np.ndarray:
     """Curves, not remembered. Fewer vectors of nodes give a rougher curve sooner."""
     result, tables = np.zeros((len(wirings), TERMS)), _node_tables()
-    crew.share(
-        lambda first, stride: _curves(wirings, truth_bits, most_vectors, *tables, first, stride, result)
-    )
+
+    def compute(first: int, stride: int) -> None:
+        _curves(wirings, truth_bits, most_vectors, *tables, first, stride, result, stop_flag())
+
+    crew.share(compute)
     return result
 
 
@@ -260,6 +265,7 @@ def _curves(
     first_row: int,
     stride: int,
     result: np.ndarray,
+    stop: np.ndarray,
 ) -> None:
     """Sum over the first layer's states, like an odometer with a wheel for each group."""
     wiring, groups = np.empty(SHAPE, np.int8), np.empty((WIDTH + 1, 3), np.int64)
@@ -273,6 +279,8 @@ def _curves(
         ones += table >> pattern & 1
         store(odds, pattern, -0.125 if table >> pattern & 1 else 0.125)
     for row in range(first_row, len(wirings), stride):
+        if is_set(stop):
+            return
         first, second, links = prune(wirings[row], wiring)
         count = group_units(wiring, first, groups)
         # The degree is at most the links; coefficients past 5.5 √links are far below 1e-6.

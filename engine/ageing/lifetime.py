@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.ageing.network import INPUTS, MOST_LINKS, OUTPUT_ROW, SHAPE, WIDTH, prune
 from engine.ageing.settings import AgeingSettings
-from engine.kernels import inline, kernel
+from engine.kernels import inline, is_set, kernel
 from engine.kernels.lanes import (
     WORDS,
     Lanes,
@@ -24,6 +24,7 @@ from engine.kernels.lanes import (
     store,
 )
 from engine.search.crew import ALONE, Crew
+from engine.search.stopping import stop_flag
 from engine.table import Table
 
 BLOCK = 64 * WORDS
@@ -42,9 +43,11 @@ def sample(genomes: Table, settings: AgeingSettings, rng: np.random.Generator, c
     )
     seeds, life = _seeds(len(wirings), rng), _life(settings)
     counts = np.empty((len(wirings), 3), np.int64)
-    crew.share(
-        lambda first, stride: _live(wirings, regeneration, seeds, life, first, stride, counts, NO_STREAMS)
-    )
+
+    def live(first: int, stride: int) -> None:
+        _live(wirings, regeneration, seeds, life, first, stride, counts, NO_STREAMS, stop_flag())
+
+    crew.share(live)
     wrong, feasible, links = counts.T
     steps = life[-1]
     return {
@@ -64,9 +67,8 @@ def history(
     life, counts = _life(settings), np.empty((1, 3), np.int64)
     steps = life[-1]
     streams = np.zeros((8 + MOST_LINKS, -(-steps // BLOCK), WORDS), np.uint64)
-    pruned = _live(
-        wiring[None].copy(), np.array([regeneration], float), _seeds(1, rng), life, 0, 1, counts, streams
-    )
+    rates = np.array([regeneration], float)
+    pruned = _live(wiring[None].copy(), rates, _seeds(1, rng), life, 0, 1, counts, streams, stop_flag())
     bits = np.unpackbits(
         streams.reshape(len(streams), -1).view(np.uint8), axis=1, count=steps, bitorder="little"
     ).T
@@ -293,6 +295,7 @@ def _live(
     stride: int,
     counts: np.ndarray,
     streams: np.ndarray,
+    stop: np.ndarray,
 ) -> np.ndarray:
     """Count each network's wrong outputs, feasible steps and links. Returns the last one's live part."""
     table, damage, lifespan, steps = life
@@ -321,6 +324,8 @@ def _live(
         )
         wrong, feasible = (table & 1) * steps, 0  # input 000 always yields 0
         for block in range((steps + BLOCK - 1) // BLOCK):
+            if is_set(stop):
+                return pruned
             _mark_steps(marks, block * BLOCK, lifespan, steps)
             births = load(marks, 0)
             for link in range(count):

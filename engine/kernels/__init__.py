@@ -1,4 +1,4 @@
-"""What compiled kernels share: the `kernel` decorator, and vector values in `lanes`."""
+"""What compiled kernels share: the `kernel` decorator, `is_set`, and vector values in `lanes`."""
 
 import hashlib
 from collections.abc import Callable
@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from numba.extending import intrinsic
 from platformdirs import user_cache_path
 
 
@@ -46,3 +47,15 @@ def inline(function: Callable[..., Any]) -> Any:
         no_cpython_wrapper=True,
         no_cfunc_wrapper=True,
     )
+
+
+@intrinsic
+def is_set(typing: Any, flag: Any) -> Any:
+    """Whether another thread has set an array's first byte. A plain read could be moved out of its loop."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address = context.make_array(flag)(context, builder, args[0]).data
+        byte = builder.load_atomic(address, "monotonic", align=1)
+        return builder.icmp_unsigned("!=", byte, byte.type(0))
+
+    return numba.types.boolean(flag), build

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import Self, TypeVar
 
 import psutil
+
+from engine.search.stopping import raise_if_stopped
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -31,7 +34,18 @@ class Crew:
             self._pool.shutdown(cancel_futures=True)
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-        return list((self._pool.map if self._pool else map)(function, items))
+        """Raises `Stopped` between items, if the caller's stop flag is set."""
+
+        def checked(item: Item) -> Result:
+            raise_if_stopped()
+            result = function(item)
+            raise_if_stopped()  # a kernel may have left its work undone
+            return result
+
+        if not self._pool:
+            return [checked(item) for item in items]
+        context = copy_context()
+        return list(self._pool.map(lambda item: context.copy().run(checked, item), items))
 
     def share(self, function: Callable[[int, int], object]) -> None:
         """Call `function(first, stride)` once a thread, so that together they cover every row."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from engine.search.crew import ALONE, Crew
+from engine.search.stopping import raise_if_stopped
 from engine.table import State, Table, length, stack, take
 
 GOLDEN_JUMP = 0x9E3779B97F4A7C15F39CC0605CEDC835  # the distance that NumPy's `jumped` uses
@@ -22,6 +23,7 @@ def advance(step: Step, state: State, seed: int, replicates: range, generations:
     def search(replicate: int) -> State:
         own, rows = share_of(state, replicate), []
         for rng in _streams(seed, replicate, generations):
+            raise_if_stopped()
             own, statistics = step(own, rng, inner)
             rows.append(statistics)
         progress: Table = {name: np.array([row[name] for row in rows], np.float32) for name in rows[0]}
