@@ -8,6 +8,7 @@ from cli.progress import progress_bar, say, stop_on_signal
 from engine import catalogue
 from engine.errors import UserError
 from engine.runs.folder import Run
+from engine.runs.rerun import rerun_warning
 from engine.runs.runner import evolve
 from engine.studies.folder import Study
 from engine.words import counted, duration
@@ -33,6 +34,8 @@ def resume(arguments: Namespace) -> int:
 
 def rerun(arguments: Namespace) -> int:
     original = Run(arguments.folder)
+    if warning := rerun_warning(original):
+        say(warning)
     folder = arguments.out or Workspace(arguments.workspace).new_path(original.manifest().model)
     return _evolve(Run.create(folder, original.settings(), original.inputs), arguments)
 
@@ -49,10 +52,10 @@ def _evolve(run: Run, arguments: Namespace) -> int:
             report=lambda now: show(now, now.generation, total),
         )
     done = f"{counted(manifest.generation, 'generation')} in {duration(manifest.seconds)}"
-    say(
-        f"Finished: {done}."
-        if manifest.state == "finished"
-        else f"Stopped after {done}. To go on: paretoscope resume {run.path}"
-    )
+    if manifest.state == "finished":
+        say(f"Finished: {done}.")
+    else:
+        when = f"after {done}" if manifest.generation else "before the first generation was complete"
+        say(f"Stopped {when}. To go on: paretoscope resume {run.path}")
     print(run.path)
     return 130 if stop.is_set() else 0

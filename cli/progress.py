@@ -1,9 +1,10 @@
 """A progress bar on standard error, and a Ctrl-C that lets a job save first."""
 
+import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from threading import Event
 
 from tqdm import tqdm
@@ -12,6 +13,7 @@ from engine.runs.job import JobManifest
 from engine.words import duration
 
 NOTES = {"queued": "waiting for another job in this workspace", "paused": "paused"}
+STOPPING = b"\nStopping. What is done so far is saved.\n"
 
 
 def say(message: str) -> None:
@@ -37,11 +39,13 @@ def progress_bar(unit: str) -> Iterator[Callable[[JobManifest, int, int], None]]
 
 @contextmanager
 def stop_on_signal() -> Iterator[Event]:
-    """The first Ctrl-C or SIGTERM sets the event; a second ends the process at once."""
+    """The first Ctrl-C or SIGTERM sets the event and says so; a second ends the process at once."""
     stop, numbers = Event(), (signal.SIGINT, signal.SIGTERM)
 
     def handle(*_: object) -> None:
         stop.set()
+        with suppress(OSError):
+            os.write(2, STOPPING)  # `print` fails if the signal came in the middle of another
         for number in numbers:
             signal.signal(number, signal.SIG_DFL)
 

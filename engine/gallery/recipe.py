@@ -73,7 +73,7 @@ def rebuild(folder: Path, workers: int | None, say: Callable[[str], None]) -> No
 
 
 def _slim(run: Run, keep_replay: bool) -> None:
-    """Drop what only replay and `rerun` need, and thin the statistics."""
+    """Drop what only replay and `rerun` need, and thin the statistics. A rerun says what it lacks."""
     state = run.state()
     state["progress"] = take(state["progress"], spread_rows(length(state["progress"]), PROGRESS_ROWS))
     files.write_tables(run.path / "state.npz", state, level=9)

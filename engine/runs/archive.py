@@ -30,7 +30,7 @@ def pack(run: Run) -> bytes:
         for file in sorted(run.path.rglob("*")):
             name = file.relative_to(run.path).as_posix()
             if MEMBER.fullmatch(name) and name != Run.manifest_file:
-                archive.writestr(name, file.read_bytes())
+                archive.writestr(name, files.read_bytes(file))
     return buffer.getvalue()
 
 
@@ -44,7 +44,7 @@ def unpack(data: bytes, path: Path, trusted: bool = False) -> Run:
                 run.front(generation).hypervolume()
             if run.manifest().state in ACTIVE:
                 run.update(state="stopped")
-        except (UserError, RuntimeError, *files.DAMAGE) as error:
+        except (UserError, *files.DAMAGE) as error:
             reason = str(error).replace(str(draft), "it").replace(f" {draft.name}", "")
             raise UserError(
                 f"This is not a whole Paretoscope run archive, so nothing was opened. ({reason})"

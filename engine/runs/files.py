@@ -1,14 +1,17 @@
 """Files that are whole or absent, and the lock that gives a folder one writer."""
 
+import io
 import os
 import secrets
 import shutil
+import time
+import tokenize
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
 import numpy as np
 from filelock import FileLock, Timeout
@@ -16,7 +19,8 @@ from filelock import FileLock, Timeout
 from engine.errors import UserError
 from engine.table import State
 
-MOST_BYTES = 2**30  # of one file of tables, unpacked
+MOST_BYTES = 2**30  # of one file, also when unpacked
+PATIENCE = 3.0  # seconds to wait for a file that another process has open
 DAMAGE = (
     ValueError,
     KeyError,
@@ -24,10 +28,45 @@ DAMAGE = (
     TypeError,
     EOFError,
     MemoryError,
-    NotImplementedError,
+    RuntimeError,  # also JSON that is nested too deep, and unknown kinds of zip
+    tokenize.TokenError,  # from an array's header
     zipfile.BadZipFile,
     zlib.error,
 )
+Result = TypeVar("Result")
+
+
+def _patiently(action: Callable[[], Result]) -> Result:
+    """Windows refuses to replace, move or delete what is open, and to open what is being replaced."""
+    deadline = time.monotonic() + PATIENCE
+    while time.monotonic() < deadline:
+        try:
+            return action()
+        except PermissionError:
+            time.sleep(0.01)
+    return action()
+
+
+def read_bytes(path: Path) -> bytes:
+    """All at once, so that the file is soon free to be replaced."""
+    if path.stat().st_size > MOST_BYTES:
+        raise ValueError(f"it is larger than {MOST_BYTES >> 20:,} MB")
+    return _patiently(path.read_bytes)
+
+
+def move(source: Path, target: Path) -> None:
+    """In one step. A file takes the place of one that is there."""
+    _patiently(lambda: source.replace(target))
+
+
+def remove(path: Path) -> None:
+    """Delete a file, or a folder. A folder first leaves its place, so that nobody meets half of it."""
+    if path.is_dir() and not path.is_symlink():
+        draft = _draft_of(path.resolve())
+        move(path.resolve(), draft)
+        _patiently(lambda: shutil.rmtree(draft))
+    else:
+        _patiently(lambda: path.unlink(missing_ok=True))
 
 
 def _draft_of(path: Path) -> Path:
@@ -43,11 +82,11 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        move(draft, path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
-        draft.unlink(missing_ok=True)
+        remove(draft)
 
 
 @contextmanager
@@ -66,7 +105,7 @@ def new_folder(path: Path) -> Iterator[Path]:
             for entry in sorted(draft.iterdir(), key=lambda entry: entry.suffix == ".json"):
                 shutil.move(entry, path / entry.name)
         else:
-            draft.rename(path)
+            move(draft, path)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
 
@@ -98,7 +137,7 @@ def write_tables(path: Path, state: State, level: int = 6) -> None:
 def read_tables(path: Path, only: str = "") -> State:
     """All tables of a file, or the one named. Raises one of `DAMAGE` if the file is not whole."""
     state: State = {}
-    with zipfile.ZipFile(path) as archive:
+    with zipfile.ZipFile(io.BytesIO(read_bytes(path))) as archive:
         if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
             raise ValueError(f"it unpacks to more than {MOST_BYTES >> 20:,} MB")
         for member in archive.namelist():
@@ -121,7 +160,7 @@ def sole_writer(folder: Path) -> Iterator[None]:
         raise UserError(f"{folder.name} is being written by another job. Stop that one first.") from None
     try:
         for draft in folder.glob(".*.draft"):  # left by a writer that was killed
-            shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
+            remove(draft)
         yield
     finally:
         lock.release()

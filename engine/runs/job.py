@@ -5,7 +5,6 @@ manifest that tells of them, and only the writer changes either. Others leave re
 """
 
 import json
-import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -21,6 +20,7 @@ from pydantic import Field
 import engine
 from engine.errors import UserError, explain
 from engine.runs import files
+from engine.search.stopping import POLL
 from engine.settings import Strict
 
 FORMAT = 1
@@ -29,7 +29,6 @@ Stage = Literal[
 ]
 ACTIVE = ("new", "queued", "compiling", "running", "paused")
 START_GRACE = 60  # seconds for a new job's process to appear, first-ever compiling included
-POLL = 0.05
 MOST_TITLE = 120
 
 
@@ -48,13 +47,21 @@ class JobManifest(Strict):
     error: str = ""
     seconds: float = 0.0  # spent searching so far
     seconds_left: float | None = None
-    created: float = Field(default_factory=time.time)
+    created: float = Field(default_factory=time.time, ge=0, le=2**34)
     versions: dict[str, str] = Field(default_factory=library_versions)
+    inputs: list[str] = Field(default_factory=list, exclude_if=lambda names: not names)  # of inputs.npz
 
 
 class Request(Strict):
     action: Literal["stop", "pause", "continue", "step", "steer"]
     values: dict[str, Any] = Field(default_factory=dict)
+
+
+def _read_request(file: Path) -> Request | None:
+    try:
+        return Request.model_validate_json(files.read_bytes(file))
+    except (OSError, ValueError):
+        return None
 
 
 ManifestType = TypeVar("ManifestType", bound=JobManifest)
@@ -83,10 +90,17 @@ class Job(Generic[ManifestType]):
             raise UserError(
                 f"The {self.noun} {self.path.name} is damaged: {name} cannot be read ({error})."
             ) from None
+        except OSError as error:
+            raise UserError(
+                f"The {self.noun} {self.path.name} cannot be opened: {name} cannot be read "
+                f"({error.strerror or error})."
+            ) from None
 
     def manifest(self) -> ManifestType:
         with self.reading(self.manifest_file) as path:
-            values = json.loads(path.read_bytes())
+            values = json.loads(files.read_bytes(path))
+            if not isinstance(values, dict) or not isinstance(values.get("format"), int):
+                raise ValueError("it states no format")
             if values["format"] > FORMAT:
                 raise UserError(
                     f"The {self.noun} {self.path.name} has format {values['format']}, from a newer "
@@ -107,11 +121,16 @@ class Job(Generic[ManifestType]):
         return manifest
 
     def status(self) -> ManifestType:
-        """The manifest, with the state "interrupted" if its writer died."""
+        """The manifest, with the state "interrupted" if its writer died.
+
+        A job that was asked to stop before its process appeared is "stopped": it will do no work.
+        """
         manifest = self.manifest()
         if manifest.state not in ACTIVE or files.has_writer(self.path):
             return manifest
         manifest = self.manifest()  # the writer may have ended well a moment ago
+        if manifest.state == "new" and self.stop_requested():
+            return manifest.model_copy(update={"state": "stopped"})
         age = time.time() - (self.path / self.manifest_file).stat().st_mtime
         if manifest.state not in ACTIVE or (manifest.state == "new" and age < START_GRACE):
             return manifest
@@ -126,7 +145,9 @@ class Job(Generic[ManifestType]):
 
     def title(self) -> str:
         file = self.path / "title.txt"
-        return file.read_text("utf-8", "replace")[:MOST_TITLE] if file.exists() else self.caption()
+        if not file.exists():
+            return self.caption()
+        return files.read_bytes(file).decode(errors="replace")[:MOST_TITLE]
 
     def rename(self, title: str) -> None:
         if not 0 < len(title.strip()) <= MOST_TITLE:
@@ -136,7 +157,7 @@ class Job(Generic[ManifestType]):
     def delete(self) -> None:
         if files.has_writer(self.path):
             raise UserError(f"This {self.noun} is still going. Stop it first.")
-        shutil.rmtree(self.path)
+        files.remove(self.path)
 
     def announce(self) -> None:
         """Mark a stopped job as about to go on, so that readers keep watching it."""
@@ -151,12 +172,18 @@ class Job(Generic[ManifestType]):
         files.write_text(box / f"{time.time_ns():020}.json", request.model_dump_json())
 
     def take_requests(self) -> list[Request]:
-        """For the writer: the waiting requests, oldest first."""
-        requests = []
-        for file in sorted((self.path / "requests").glob("*.json")):
-            requests.append(Request.model_validate_json(file.read_bytes()))
-            file.unlink()
-        return requests
+        """For the writer: the waiting requests, oldest first. Damaged ones are dropped."""
+        waiting = self._waiting_requests()
+        for file in waiting:
+            files.remove(file)
+        return [request for request in waiting.values() if request]
+
+    def stop_requested(self) -> bool:
+        """Whether a stop request is waiting. It stays where it is."""
+        return any(request and request.action == "stop" for request in self._waiting_requests().values())
+
+    def _waiting_requests(self) -> dict[Path, Request | None]:
+        return {file: _read_request(file) for file in sorted((self.path / "requests").glob("*.json"))}
 
     @contextmanager
     def writing(self) -> Iterator[None]:

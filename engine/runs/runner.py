@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from threading import Event
 
@@ -10,11 +11,13 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from engine import catalogue
-from engine.errors import SettingsError
+from engine.errors import SettingsError, UserError
 from engine.runs.folder import Manifest, Run, reached, storable
-from engine.runs.job import NEVER, POLL, Turn
+from engine.runs.job import NEVER, Turn
+from engine.runs.warm_up import warm_up
 from engine.search.crew import Crew, core_count
 from engine.search.replicates import advance
+from engine.search.stopping import POLL, Stopped, stoppable
 
 ROUND_SECONDS = 0.2  # between looks at the requests
 SAVE_SECONDS = 0.6  # between checkpoints, unless saving would take more than...
@@ -33,6 +36,7 @@ def evolve(
     """Start or resume a run, and return when it has finished, been stopped or used its `seconds`.
 
     The result depends on the run's settings alone. Runs that name the same `queue` take turns.
+    `stop`, a stop request or a `KeyboardInterrupt` drops the generation under way, and saves the rest.
     """
     if run.manifest().state == "finished":
         return run.manifest()
@@ -55,49 +59,79 @@ class _Evolution:
     def __init__(
         self, run: Run, crew: Crew, turn: Turn, stop: Event, report: Callable[[Manifest], None]
     ) -> None:
-        self.run, self.crew, self.turn, self.report = run, crew, turn, report
-        self.stop, self.stopped = stop, False
-        self.manifest, self.settings, self.state = run.manifest(), run.settings(), run.state()
-        self.saved, self.save_due = reached(self.state), 0.0
+        self.run = run
+        self.crew = crew
+        self.turn = turn
+        self.stop = stop
+        self.report = report
+        self.stop_taken = False  # from the requests
+        self.manifest = run.manifest()
+        self.settings = run.settings()
+        self.state = run.state()
+        self.saved = reached(self.state)
+        self.save_due = 0.0
         self.allowance = np.inf  # generations that may be made before pausing
         self.pace = np.inf  # seconds a generation
         self.model = run.model(self.saved + 1)
         self.snapshots = snapshot_generations(self.settings.generations, self.model.snapshots)
 
     def go(self, seconds: float) -> Manifest:
-        self._publish(state="compiling", error="", summary={})
-        catalogue.warm_up(self.manifest.model)
-        deadline = self.manifest.seconds + seconds
-        with threadpool_limits(1):  # the crew has the cores, and results must not depend on BLAS threads
-            while reached(self.state) < self.settings.generations and self.manifest.seconds < deadline:
-                if not self._wait_until_allowed():
-                    self._save()
-                    return self._publish(state="stopped", seconds_left=None)
-                self._round()
-                if time.monotonic() > self.save_due:
-                    self._save(quickly=True)
-                    self._publish(state="running" if self.allowance else "paused")
-                self.report(self.manifest.model_copy(update={"generation": reached(self.state)}))
-            self.state = self.model.finish(self.state, self.crew)
-            summary = storable(self.model.summary(self.state["population"]))
-        self.saved = 0
-        self._save()
-        done = reached(self.state) == self.settings.generations
-        return self._publish(state="finished" if done else "stopped", summary=summary, seconds_left=None)
+        try:
+            self._publish(state="compiling", error="", summary={}, inputs=self._input_names())
+            stoppable(partial(warm_up, self.manifest.model), self._should_stop)
+            with threadpool_limits(1):  # the crew has the cores, and results must not depend on BLAS threads
+                self._search(self.manifest.seconds + seconds)
+                return self._finish()
+        except Stopped:
+            return self._end_stopped()
+        except KeyboardInterrupt:
+            self._end_stopped()
+            raise
 
-    def _wait_until_allowed(self) -> bool:
-        """Wait out a pause and the queue. False means stop."""
+    def _input_names(self) -> list[str]:
+        if self.manifest.inputs and not self.run.inputs:
+            raise UserError(f"The run {self.run.path.name} cannot go on: its inputs.npz is missing.")
+        return list(self.run.inputs)
+
+    def _search(self, deadline: float) -> None:
+        while reached(self.state) < self.settings.generations and self.manifest.seconds < deadline:
+            self._wait_until_allowed()
+            self._round()
+            if time.monotonic() > self.save_due:
+                self._checkpoint("running" if self.allowance else "paused")
+            self.report(self.manifest.model_copy(update={"generation": reached(self.state)}))
+
+    def _finish(self) -> Manifest:
+        state = stoppable(partial(self.model.finish, self.state, self.crew), self._should_stop)
+        summary = stoppable(partial(self.model.summary, state["population"]), self._should_stop)
+        self.run.save(state)
+        self.saved = reached(state)
+        done = self.saved == self.settings.generations
+        return self._publish(
+            state="finished" if done else "stopped", summary=storable(summary), seconds_left=None
+        )
+
+    def _end_stopped(self) -> Manifest:
+        self._obey_requests()  # steering that came before the stop holds for the resume
+        self._save()
+        return self._publish(state="stopped", seconds_left=None)
+
+    def _should_stop(self) -> bool:
+        return self.stop_taken or self.stop.is_set() or self.run.stop_requested()
+
+    def _wait_until_allowed(self) -> None:
+        """Wait out a pause and the queue."""
         while True:
             self._obey_requests()
-            if self.stopped or self.stop.is_set():
-                return False
+            if self._should_stop():
+                raise Stopped
             if not self.allowance:
                 self.turn.give_up()
                 self._enter("paused")
                 time.sleep(POLL)
             elif self.turn.take():
                 self._enter("running" if self.allowance == np.inf else "paused")
-                return True
+                return
             else:
                 self._enter("queued")
 
@@ -105,7 +139,7 @@ class _Evolution:
         for request in self.run.take_requests():
             match request.action:
                 case "stop":
-                    self.stopped = True
+                    self.stop_taken = True
                 case "pause":
                     self.allowance = 0
                 case "continue":
@@ -122,6 +156,7 @@ class _Evolution:
         first = reached(self.state) + 1
         if (now := self.settings.at(first)) != self.model.settings:
             self.model = catalogue.model_for(now, self.run.inputs)
+            self.pace = np.inf
         ends = [
             *self.snapshots,
             *(change.generation - 1 for change in self.settings.changes),
@@ -131,11 +166,11 @@ class _Evolution:
         last = int(min(first + count - 1, *(end for end in ends if end >= first)))
         began = time.monotonic()
         generations = range(first, last + 1)
-        self.state = advance(
-            self.model.step, self.state, now.seed, now.replicate_numbers(), generations, self.crew
-        )
+        search = partial(advance, self.model.step, self.state, now.seed, now.replicate_numbers())
+        state = stoppable(partial(search, generations, self.crew), self._should_stop)
         if last in self.snapshots:
-            self.run.save_snapshot(last, self.model.highlights(self.state["population"]))
+            self.run.save_snapshot(last, self.model.highlights(state["population"]))
+        self.state = state
         took = time.monotonic() - began
         pace = took / len(generations)
         self.pace = pace if self.pace == np.inf else (self.pace + pace) / 2
@@ -148,15 +183,21 @@ class _Evolution:
 
     def _enter(self, state: str) -> None:
         if self.manifest.state != state or (state == "paused" and self.saved != reached(self.state)):
-            self._save(quickly=True)
-            self.report(self._publish(state=state))
+            self._checkpoint(state)
+            self.report(self.manifest)
 
-    def _save(self, quickly: bool = False) -> None:
+    def _checkpoint(self, state: str) -> None:
+        began = time.monotonic()
+        with suppress(PermissionError):  # on Windows a program may keep the file open; the next may succeed
+            self._save()
+        with suppress(PermissionError):
+            self._publish(state=state)
+        self.save_due = began + max(SAVE_SECONDS, (time.monotonic() - began) / SAVE_SHARE)
+
+    def _save(self) -> None:
         if self.saved != reached(self.state):
-            began = time.monotonic()
-            self.run.save(self.state, quickly)
+            self.run.save(self.state, quickly=True)
             self.saved = reached(self.state)
-            self.save_due = began + max(SAVE_SECONDS, (time.monotonic() - began) / SAVE_SHARE)
 
     def _publish(self, **changes: object) -> Manifest:
         self.manifest = self.manifest.model_copy(update=changes | {"generation": self.saved})
