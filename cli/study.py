@@ -11,6 +11,7 @@ from engine import catalogue
 from engine.errors import UserError
 from engine.pareto.export import csv_text
 from engine.search.crew import core_count
+from engine.search.stopping import Stopped, stoppable
 from engine.studies.conductor import conduct, estimate
 from engine.studies.folder import Study, StudyManifest, members_of, plan
 from engine.words import counted, duration
@@ -22,24 +23,26 @@ def study(arguments: Namespace) -> int:
     settings = given_settings(arguments, settings_class)
     axes = {name: settings.pop(name) for name in settings_class.study_axes if name in settings}
     manifest = plan(arguments.model, settings, axes, arguments.seeds, arguments.seconds)
-    members, workspace = members_of(manifest), Workspace(arguments.workspace)
-    created = (
-        None
-        if arguments.estimate
-        else Study.create(arguments.out or _place_for(manifest, workspace), manifest)
-    )
-    for remark in dict.fromkeys(remark for member in members for remark in member.settings.remarks()):
+    remarks = dict.fromkeys(remark for member in members_of(manifest) for remark in member.settings.remarks())
+    created = None
+    if not arguments.estimate:
+        folder = arguments.out or _place_for(manifest, Workspace(arguments.workspace))
+        created = Study.create(folder, manifest)
+    for remark in remarks:
         say(remark)
-    if not created or created.manifest().state == "new":
-        runs, seconds = sum(len(member.settings.parts()) for member in members), estimate(manifest)
-        workers = min(runs, arguments.workers or core_count())
-        local = (
-            ""
-            if arguments.scheduler or workers == 1
-            else f", {duration(seconds / workers)} with {workers} workers"
-        )
-        say(f"{counted(runs, 'run')}: about {duration(seconds)} of one core{local}.")
-    return carry_out(created, arguments) if created else 0
+    if created:
+        return carry_out(created, arguments, forecast=created.manifest().state == "new")
+    say(_forecast(manifest, estimate(manifest), arguments))
+    return 0
+
+
+def _forecast(manifest: StudyManifest, seconds: float, arguments: Namespace) -> str:
+    runs = sum(len(member.settings.parts()) for member in members_of(manifest))
+    words = f"{counted(runs, 'run')}: about {duration(seconds)} of one core"
+    workers = min(runs, arguments.workers or core_count())
+    if arguments.scheduler or workers == 1:
+        return f"{words}."
+    return f"{words}, {duration(seconds / workers)} with {workers} workers."
 
 
 def _place_for(manifest: StudyManifest, workspace: Workspace) -> Path:
@@ -52,20 +55,28 @@ def _place_for(manifest: StudyManifest, workspace: Workspace) -> Path:
     return workspace.new_path("study")
 
 
-def carry_out(study: Study, arguments: Namespace) -> int:
-    say(f"The study is in {study.path}")
+def carry_out(study: Study, arguments: Namespace, forecast: bool = False) -> int:
     queue = Workspace(arguments.workspace).queue_for(study.path)
-    with stop_on_signal() as stop, progress_bar("runs") as show:
-        manifest = conduct(
-            study,
-            arguments.workers,
-            arguments.scheduler,
-            queue=queue,
-            stop=stop,
-            report=lambda now: show(now, now.done, now.total),
-        )
+    with stop_on_signal() as stop:
+        say(f"The study is in {study.path}")
+        with suppress(Stopped):  # `conduct` then stops too, and records it
+            if forecast:
+                seconds = estimate(study.manifest(), lambda: stop.is_set() or study.stop_requested())
+                say(_forecast(study.manifest(), seconds, arguments))
+            for reason in stoppable(study.damaged, stop.is_set).values():
+                say(f"{reason} It is moved to {study.path / 'damaged'} and made again.")
+        with progress_bar("runs") as show:
+            manifest = conduct(
+                study,
+                arguments.workers,
+                arguments.scheduler,
+                queue=queue,
+                stop=stop,
+                report=lambda now: show(now, now.done, now.total),
+            )
     if rows := [outcome.row() for outcome in study.outcomes()]:
-        sys.stdout.write(csv_text(list(rows[0]), (row.values() for row in rows)))
+        names = list(dict.fromkeys(name for row in rows for name in row))
+        sys.stdout.write(csv_text(names, (map(row.get, names) for row in rows)))
     for member, reason in manifest.failures.items():
         say(f"{member} failed: {reason}")
     if manifest.state != "finished":

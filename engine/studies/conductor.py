@@ -7,8 +7,11 @@ that is killed loses only the tasks under way. Storing is a rename, so it happen
 import shutil
 import time
 import zlib
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from threading import Event
 
@@ -17,15 +20,21 @@ from threadpoolctl import threadpool_limits
 from engine import catalogue
 from engine.errors import explain
 from engine.runs import archive, files
-from engine.runs.folder import Run, reached, storable
+from engine.runs.folder import Run, reached
 from engine.runs.job import NEVER, Turn
+from engine.runs.warm_up import warm_up
 from engine.search.crew import ALONE, core_count
-from engine.search.replicates import advance, merge
+from engine.search.replicates import advance
+from engine.search.stopping import POLL, Stopped, stoppable
 from engine.settings import Settings
+from engine.studies.cluster import ClusterPool
 from engine.studies.folder import Member, Study, StudyManifest, members_of
-from engine.studies.pools import cluster_pool, local_pool, run_task
+from engine.studies.local import LocalPool
+from engine.studies.merging import merge_runs
+from engine.studies.task import WorkerLost, run_task
 from engine.table import State, Table, stack
 
+ATTEMPTS = 3  # at a task whose worker dies
 MOST_UNDER_WAY = 256
 SCOUTING = 3  # a first pass, whose designs kindred conditions share, has this fraction of the generations
 
@@ -41,27 +50,37 @@ def conduct(
 ) -> StudyManifest:
     """Start or resume a study. Conditions that fail are listed in the manifest, and the rest go on."""
     with study.writing():
-        conductor, turn = _Conductor(study, stop, report), Turn(None if scheduler else queue)
+        conductor = _Conductor(study, stop, report)
+        turn = Turn(None if scheduler else queue)
         try:
-            while not turn.take() and not conductor.should_stop():
-                conductor.publish(state="queued")
-            with (
-                cluster_pool(scheduler) if scheduler else local_pool(workers or core_count()) as pool,
-                threadpool_limits(1),
-            ):
+            conductor.wait_for(turn)
+            pool = ClusterPool(scheduler) if scheduler else LocalPool(workers or core_count())
+            with pool, threadpool_limits(1):
                 return conductor.go(pool)
+        except Stopped:
+            return conductor.end_stopped()
+        except KeyboardInterrupt:
+            conductor.end_stopped()
+            raise
         finally:
             turn.give_up()
 
 
-def estimate(manifest: StudyManifest) -> float:
-    """Seconds of one core that a study needs, from a few timed generations of its middle condition."""
+def estimate(manifest: StudyManifest, should_stop: Callable[[], bool] = NEVER.is_set) -> float:
+    """Seconds of one core that a study needs, from a few timed generations of its middle condition.
+
+    Raises `Stopped` once `should_stop` says so.
+    """
+    return stoppable(partial(_estimate, manifest), should_stop)
+
+
+def _estimate(manifest: StudyManifest) -> float:
     members = members_of(manifest)
     settings = sorted((member.settings for member in members), key=lambda settings: settings.effort())[
         len(members) // 2
     ]
     trial = settings.parts()[0]
-    catalogue.warm_up(manifest.model)
+    warm_up(manifest.model)
     model = catalogue.model_for(trial, catalogue.model_class(manifest.model).read_inputs(trial))
     state: State = {}
     pace, began = 0.0, time.monotonic()
@@ -81,115 +100,141 @@ def estimate(manifest: StudyManifest) -> float:
     )
 
 
+@dataclass(frozen=True)
+class _Task:
+    member: Member
+    path: Path  # where its run is stored
+    settings: Settings
+    is_scout: bool = False
+
+    @property
+    def effort(self) -> float:
+        return self.settings.generations * self.settings.effort()
+
+
 class _Conductor:
     def __init__(self, study: Study, stop: Event, report: Callable[[StudyManifest], None]) -> None:
-        self.study, self.stop, self.report, self.stopped = study, stop, report, False
+        self.study = study
+        self.stop = stop
+        self.report = report
+        self.members = study.members()
         self.manifest = study.update(failures={}, error="")
-        self.members = members_of(self.manifest)
-        self.parts = study.path / "parts"
-        self.kin: dict[str, list[Member]] = {}
-        for member in self.members:
-            if kinship := catalogue.model_for(member.settings).kinship():
-                self.kin.setdefault(kinship, []).append(member)
-        self.kin = {kinship: group for kinship, group in self.kin.items() if len(group) > 1}
+        self.kin = _kindred_groups(self.members)
         self.found: dict[tuple[Path, ...], Table] = {}
-        self.began, self.effort_done, self.effort_left = time.monotonic(), 0.0, 0.0
+        self.began = time.monotonic()
+        self.effort_done = 0.0
+        self.effort_left = 0.0
 
-    def should_stop(self) -> bool:
-        self.stopped |= self.stop.is_set() or any(
-            request.action == "stop" for request in self.study.take_requests()
-        )
-        return self.stopped
+    def wait_for(self, turn: Turn) -> None:
+        while not self._should_stop():
+            if turn.take():
+                return
+            self._publish(state="queued")
+        raise Stopped
 
-    def publish(self, **changes: object) -> StudyManifest:
+    def go(self, pool: Executor) -> StudyManifest:
+        stoppable(self.study.set_damaged_aside, self._should_stop)
+        waiting = [member for member in self.members if not Run.is_at(self.study.path / member.name)]
+        scouts = [self._scout(member) for group in self.kin.values() for member in group]
+        total = len(scouts) + sum(len(member.settings.parts()) for member in self.members)
+        scouts = _not_stored(scouts) if waiting else []
+        parts = _not_stored([part for member in waiting for part in self._parts(member)])
+        self.effort_left = sum(task.effort for task in scouts + parts)
+        self._publish(state="running", total=total, done=total - len(scouts) - len(parts))
+        if waiting:
+            stoppable(partial(warm_up, self.manifest.model), self._should_stop)
+        self._carry_out(pool, scouts)
+        for member in waiting:
+            self._assemble(member)
+        self._carry_out(pool, parts)
+        if failures := self.manifest.failures:
+            error = f"{len(failures)} of {len(self.members)} runs failed."
+            return self._publish(state="failed", error=error, seconds_left=None)
+        shutil.rmtree(self.study.parts, ignore_errors=True)
+        return self._publish(state="finished", seconds_left=None)
+
+    def end_stopped(self) -> StudyManifest:
+        self.study.take_requests()
+        return self._publish(state="stopped", seconds_left=None)
+
+    def _should_stop(self) -> bool:
+        return self.stop.is_set() or self.study.stop_requested()
+
+    def _publish(self, **changes: object) -> StudyManifest:
         updated = self.manifest.model_copy(update=changes)
         if updated != self.manifest:
             self.manifest = self.study.write_manifest(updated)
             self.report(self.manifest)
         return self.manifest
 
-    def go(self, pool: Executor) -> StudyManifest:
-        waiting = [member for member in self.members if not Run.is_at(self.study.path / member.name)]
-        kindred = [member for group in self.kin.values() for member in group]
-        scouts = (
-            [(member, self._scout(member), _shortened(member.settings)) for member in kindred]
-            if waiting
-            else []
-        )
-        tasks = [(member, path, part) for member in waiting for path, part in self._parts(member).items()]
-        pending = [settings for _, path, settings in scouts + tasks if not Run.is_at(path)]
-        total = len(kindred) + sum(len(member.settings.parts()) for member in self.members)
-        self.effort_left = sum(map(_effort, pending))
-        self.publish(state="running", total=total, done=total - len(pending))
-        self._deal(pool, scouts, self._own_inputs, lambda member: None)
-        for member in waiting:
-            self._assemble(member)
-        self._deal(pool, tasks, self._shared_inputs if self.kin else self._own_inputs, self._assemble)
-        if self.stopped:
-            return self.publish(state="stopped", seconds_left=None)
-        if failures := self.manifest.failures:
-            return self.publish(
-                state="failed",
-                error=f"{len(failures)} of {len(self.members)} runs failed.",
-                seconds_left=None,
+    def _carry_out(self, pool: Executor, tasks: list[_Task]) -> None:
+        """Lost tasks are repeated singly: Dask blames a death on all that waited at the worker."""
+        lost = self._deal(pool, tasks, MOST_UNDER_WAY)
+        for _ in range(ATTEMPTS - 1):
+            lost = self._deal(pool, [task for task, _ in lost], 1)
+        for task, cause in lost:
+            self._fail(
+                task, f"Its worker died in each of {ATTEMPTS} attempts ({cause}). It may need more memory."
             )
-        shutil.rmtree(self.parts, ignore_errors=True)
-        return self.publish(state="finished", seconds_left=None)
 
-    def _deal(
-        self,
-        pool: Executor,
-        tasks: list[tuple[Member, Path, Settings]],
-        inputs: Callable[[Member], State],
-        after: Callable[[Member], None],
-    ) -> None:
-        """Run the tasks that are not stored yet, keeping enough under way to fill a large cluster."""
-        queue = [
-            task
-            for task in reversed(tasks)
-            if not Run.is_at(task[1]) and not Run.is_at(self.study.path / task[0].name)
+    def _deal(self, pool: Executor, tasks: list[_Task], at_once: int) -> list[tuple[_Task, WorkerLost]]:
+        """Run tasks and store their runs. Returns those whose worker died."""
+        queue = deque(tasks)
+        under_way: dict[Future[bytes], _Task] = {}
+        lost = []
+        while queue or under_way:
+            if self._should_stop():
+                raise Stopped
+            if queue and len(under_way) < at_once:
+                task = queue.popleft()
+                under_way[self._submit(pool, task)] = task
+            dealing = queue and len(under_way) < at_once
+            for future in wait(under_way, 0 if dealing else POLL, FIRST_COMPLETED).done:
+                task = under_way.pop(future)
+                error = future.exception()
+                if isinstance(error, WorkerLost):
+                    lost.append((task, error))
+                elif error:
+                    self._fail(task, explain(error))
+                else:
+                    self._store(task, future.result())
+        return lost
+
+    def _submit(self, pool: Executor, task: _Task) -> Future[bytes]:
+        """A task whose inputs cannot be had fails like one that ran."""
+        read_inputs = self._own_inputs if task.is_scout else self._shared_inputs
+        try:
+            inputs = stoppable(partial(read_inputs, task.member), self._should_stop)
+            settings = task.settings.model_dump(mode="json")
+            return pool.submit(run_task, self.manifest.model, settings, inputs, self.manifest.seconds_each)
+        except Exception as error:
+            failed = Future[bytes]()
+            failed.set_exception(error)
+            return failed
+
+    def _store(self, task: _Task, packed: bytes) -> None:
+        archive.unpack(packed, task.path, trusted=True)
+        self.effort_done += task.effort
+        self.effort_left -= task.effort
+        left = (time.monotonic() - self.began) * max(0.0, self.effort_left) / self.effort_done
+        try:
+            if not task.is_scout:
+                self._assemble(task.member)
+        finally:
+            self._publish(done=self.manifest.done + 1, seconds_left=left)
+
+    def _fail(self, task: _Task, reason: str) -> None:
+        self._publish(failures=self.manifest.failures | {task.member.name: reason})
+
+    def _scout(self, member: Member) -> _Task:
+        path = self.study.parts / f"{member.name}.scout"
+        return _Task(member, path, _shortened(member.settings), is_scout=True)
+
+    def _parts(self, member: Member) -> list[_Task]:
+        return [
+            _Task(member, self.study.parts / f"{member.name}.{index}", settings)
+            for index, settings in enumerate(member.settings.parts())
         ]
-        under_way: dict[Future[bytes], tuple[Member, Path, Settings]] = {}
-        while (queue or under_way) and not self.should_stop():
-            if queue and len(under_way) < MOST_UNDER_WAY:
-                member, _, settings = task = queue.pop()
-                try:
-                    arguments = (settings.model_dump(mode="json"), inputs(member), self.manifest.seconds_each)
-                    under_way[pool.submit(run_task, self.manifest.model, *arguments)] = task
-                except Exception as error:
-                    self._fail(member, error)
-            dealing = queue and len(under_way) < MOST_UNDER_WAY
-            for future in wait(under_way, 0 if dealing else 0.2, FIRST_COMPLETED).done:
-                member, path, settings = under_way.pop(future)
-                if future.cancelled() or future.exception():
-                    self._fail(
-                        member,
-                        RuntimeError("the task was cancelled") if future.cancelled() else future.exception(),
-                    )
-                    continue
-                archive.unpack(future.result(), path, trusted=True)
-                after(member)
-                self._count(settings)
-
-    def _count(self, settings: Settings) -> None:
-        now = time.monotonic()
-        self.effort_done, self.effort_left = (
-            self.effort_done + _effort(settings),
-            self.effort_left - _effort(settings),
-        )
-        left = (now - self.began) * max(0.0, self.effort_left) / self.effort_done
-        self.publish(done=self.manifest.done + 1, seconds_left=left)
-
-    def _fail(self, member: Member, error: BaseException | None) -> None:
-        self.publish(failures=self.manifest.failures | {member.name: explain(error or RuntimeError())})
-
-    def _scout(self, member: Member) -> Path:
-        return self.parts / f"{member.name}.scout"
-
-    def _parts(self, member: Member) -> dict[Path, Settings]:
-        return {
-            self.parts / f"{member.name}.{index}": part for index, part in enumerate(member.settings.parts())
-        }
 
     def _own_inputs(self, member: Member) -> State:
         return catalogue.model_class(self.manifest.model).read_inputs(member.settings)
@@ -197,9 +242,8 @@ class _Conductor:
     def _shared_inputs(self, member: Member) -> State:
         """The member's own inputs, and its pick of what its kin found in the first pass."""
         model = catalogue.model_for(member.settings)
-        scouts = tuple(
-            path for other in self.kin.get(model.kinship() or "", []) if Run.is_at(path := self._scout(other))
-        )
+        paths = (self._scout(other).path for other in self.kin.get(model.kinship() or "", []))
+        scouts = tuple(filter(Run.is_at, paths))
         return self._own_inputs(member) | (
             {"seeds": model.seeds_from(self._found_by(scouts))} if scouts else {}
         )
@@ -211,35 +255,30 @@ class _Conductor:
 
     def _assemble(self, member: Member) -> None:
         """Once all of a member's parts are there, make its run folder from them."""
-        paths = list(self._parts(member))
+        paths = [part.path for part in self._parts(member)]
         if not all(map(Run.is_at, paths)):
             return
         target = self.study.path / member.name
         if len(paths) == 1:
-            paths[0].rename(target)
+            files.move(paths[0], target)
             return
         with files.new_folder(target) as draft:
-            _merge_runs([Run(path) for path in paths], member.settings, draft)
+            parts = [Run(path) for path in paths]
+            stoppable(partial(merge_runs, parts, member.settings, draft), self._should_stop)
         for path in paths:
-            shutil.rmtree(path)
+            files.remove(path)
 
 
-def _merge_runs(parts: list[Run], settings: Settings, folder: Path) -> None:
-    """The run that these settings give, from runs of its replicates."""
-    run, numbers = Run.create(folder, settings, parts[0].inputs), settings.replicate_numbers()
-    model, manifests = run.model(), [part.manifest() for part in parts]
-    state = merge([part.state() for part in parts], numbers)
-    run.save(state)
-    for generation in set.intersection(*(set(part.snapshots()) for part in parts)):
-        merged = merge([part.state(generation) for part in parts], numbers)
-        run.save_snapshot(generation, model.highlights(merged["population"]))
-    run.update(
-        state="finished" if reached(state) == settings.generations else "stopped",
-        generation=reached(state),
-        seconds=sum(manifest.seconds for manifest in manifests),
-        summary=storable(model.summary(state["population"])),
-        replicates=[manifest.summary for manifest in manifests],
-    )
+def _not_stored(tasks: list[_Task]) -> list[_Task]:
+    return [task for task in tasks if not Run.is_at(task.path)]
+
+
+def _kindred_groups(members: list[Member]) -> dict[str, list[Member]]:
+    groups: dict[str, list[Member]] = {}
+    for member in members:
+        if kinship := catalogue.model_for(member.settings).kinship():
+            groups.setdefault(kinship, []).append(member)
+    return {kinship: group for kinship, group in groups.items() if len(group) > 1}
 
 
 def _shortened(settings: Settings) -> Settings:
@@ -248,7 +287,3 @@ def _shortened(settings: Settings) -> Settings:
         generations=max(1, settings.generations // SCOUTING),
         seed=zlib.crc32(settings.model_dump_json().encode()),
     )
-
-
-def _effort(settings: Settings) -> float:
-    return settings.generations * settings.effort()

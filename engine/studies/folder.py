@@ -3,7 +3,9 @@
 import itertools
 import math
 import re
-import statistics
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -13,9 +15,12 @@ from pydantic import Field
 from engine import catalogue
 from engine.errors import UserError
 from engine.runs import files
-from engine.runs.folder import Run, Summary
-from engine.runs.job import Job, JobManifest
+from engine.runs.folder import Run
+from engine.runs.job import ACTIVE, Job, JobManifest
+from engine.search.stopping import raise_if_stopped
 from engine.settings import Settings
+from engine.studies.damage import damage_of
+from engine.studies.outcome import Outcome
 from engine.words import counted
 
 MOST_RUNS = 10_000
@@ -45,26 +50,6 @@ class Member:
     name: str
     condition: dict[str, Any]
     settings: Settings
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """What the finished members of a condition found."""
-
-    condition: dict[str, Any]
-    members: list[str]
-    summary: Summary  # the mean over the seeds, each with its replicates merged
-    singles: list[Summary]  # one for each replicate and seed
-
-    def spread(self, name: str) -> list[float]:
-        return [value for single in self.singles if (value := single.get(name)) is not None]
-
-    def row(self) -> dict[str, Any]:
-        deviations = {
-            f"{name}_sd": statistics.stdev(values) if len(values := self.spread(name)) > 1 else None
-            for name in self.summary
-        }
-        return self.condition | self.summary | deviations | {"runs": len(self.singles)}
 
 
 def plan(
@@ -129,6 +114,44 @@ class Study(Job[StudyManifest]):
             cls(draft).write_manifest(manifest)
         return cls(path)
 
+    @property
+    def parts(self) -> Path:
+        """Where single replicates wait to be merged."""
+        return self.path / "parts"
+
+    def manifest(self) -> StudyManifest:
+        manifest = super().manifest()
+        with self._reading_plan():
+            if "seed" not in manifest.settings or not manifest.axes or not all(manifest.axes.values()):
+                raise ValueError("its plan is not whole")
+            catalogue.settings_class(manifest.model)
+        return manifest
+
+    def members(self) -> list[Member]:
+        manifest = self.manifest()
+        with self._reading_plan():
+            return members_of(manifest)
+
+    @contextmanager
+    def _reading_plan(self) -> Iterator[None]:
+        """A value that would be a mistake in a new plan is damage in a stored one."""
+        with self.reading(self.manifest_file):
+            try:
+                yield
+            except UserError as error:
+                raise ValueError(error) from None
+
+    def status(self) -> StudyManifest:
+        """Damaged members count as failures, so a finished study that has any can be resumed."""
+        manifest = super().status()
+        if manifest.state in ACTIVE or not (damaged := self.damaged()):
+            return manifest
+        changes: dict[str, Any] = {"failures": manifest.failures | damaged}
+        if manifest.state == "finished":
+            changes["state"] = "failed"
+            changes["error"] = f"{counted(len(damaged), 'run')} cannot be read. Resume to repair the study."
+        return manifest.model_copy(update=changes)
+
     def caption(self) -> str:
         manifest = self.manifest()
         count = math.prod(map(len, manifest.axes.values()))
@@ -138,26 +161,24 @@ class Study(Job[StudyManifest]):
         return Run(self.path / member)
 
     def outcomes(self) -> list[Outcome]:
-        """The conditions that have a finished member, in the grid's order."""
+        """The conditions that have a finished member, in the grid's order. `damaged` names those left out."""
         outcomes = []
-        for condition, group in itertools.groupby(
-            members_of(self.manifest()), lambda member: member.condition
-        ):
-            names = [member.name for member in group if Run.is_at(self.path / member.name)]
-            manifests = [self.run(name).manifest() for name in names]
-            if manifests:
-                singles = [
-                    single for manifest in manifests for single in manifest.replicates or [manifest.summary]
-                ]
-                outcomes.append(
-                    Outcome(condition, names, _mean([manifest.summary for manifest in manifests]), singles)
-                )
+        for condition, group in itertools.groupby(self.members(), lambda member: member.condition):
+            runs = [self.run(member.name) for member in group]
+            if sound := [run for run in runs if run.path.exists() and not damage_of(run)]:
+                outcomes.append(Outcome.of(condition, sound))
         return outcomes
 
+    def damaged(self) -> dict[str, str]:
+        """What is wrong with each member that cannot be read."""
+        runs = {member.name: self.run(member.name) for member in self.members()}
+        return {name: reason for name, run in runs.items() if (reason := damage_of(run))}
 
-def _mean(summaries: list[Summary]) -> Summary:
-    columns = {
-        name: [value for summary in summaries if (value := summary.get(name)) is not None]
-        for name in summaries[0]
-    }
-    return {name: statistics.fmean(values) if values else None for name, values in columns.items()}
+    def set_damaged_aside(self) -> None:
+        """For the writer: move damaged members and parts to "damaged", so that they are made again."""
+        paths = [self.path / member.name for member in self.members()]
+        for path in [*paths, *self.parts.glob("[!.]*")]:
+            raise_if_stopped()
+            if damage_of(Run(path)):
+                (self.path / "damaged").mkdir(exist_ok=True)
+                files.move(path, self.path / "damaged" / f"{path.name}-{secrets.token_hex(2)}")

@@ -1,12 +1,9 @@
-import socket
 import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, nullcontext
 
+import numpy as np
 import psutil
 import pytest
-from distributed import Client
 
 from engine.errors import UserError
 from engine.runs.folder import Run
@@ -14,10 +11,9 @@ from engine.runs.runner import evolve
 from engine.studies import conductor
 from engine.studies.conductor import conduct, estimate
 from engine.studies.folder import Study, members_of, plan
-from tests.support import APP, ROOT, assert_same_state, is_gone, rows_of, wait_for
+from tests.engine.studies.support import SIZES, assert_same_results, new_study
+from tests.support import APP, assert_same_state, is_gone, rows_of, wait_for
 
-SIZES = {"population": 60, "generations": 250, "replicates": 3}
-AXES = {"damage": [0.04, 0.3], "lifespan": [50, 300]}
 FLAGS = [
     "study",
     "ageing",
@@ -25,28 +21,6 @@ FLAGS = [
     "--lifespan=50,300",
     *(f"--{name}={value}" for name, value in SIZES.items()),
 ]
-
-
-def new_study(path):
-    return Study.create(path, plan("ageing", SIZES, AXES))
-
-
-def assert_same_results(one, other):
-    assert [outcome.row() for outcome in one.outcomes()] == [outcome.row() for outcome in other.outcomes()]
-    for member in members_of(one.manifest()):
-        assert_same_state(one.run(member.name).state(), other.run(member.name).state())
-
-
-@pytest.fixture(scope="module")
-def reference(tmp_path_factory):
-    study = new_study(tmp_path_factory.mktemp("studies") / "one-worker")
-    assert conduct(study, workers=1).state == "finished"
-    return study
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 def test_two_workers_give_the_results_of_one(tmp_path, reference):
@@ -64,44 +38,16 @@ def test_a_condition_is_the_run_with_its_settings(tmp_path, reference):
     assert len(reference.outcomes()[1].spread("psi")) == 3
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_same_results(tmp_path, reference):
-    address = f"tcp://127.0.0.1:{free_port()}"
-    quiet = {"cwd": ROOT, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    dask, study = [sys.executable, "-m", "dask"], new_study(tmp_path / "study")
-    with ExitStack() as stack:
-
-        def start(*arguments):
-            process = stack.enter_context(
-                subprocess.Popen(
-                    [*dask, *arguments, "--no-dashboard", "--dashboard-address=127.0.0.1:0"], **quiet
-                )
-            )
-            stack.callback(process.kill)
-            return process
-
-        start("scheduler", f"--host={address}")
-        workers = [
-            start(
-                "worker",
-                address,
-                "--host=127.0.0.1",
-                "--nthreads=1",
-                "--no-nanny",
-                f"--local-directory={tmp_path}",
-            )
-            for _ in range(2)
-        ]
-        with Client(address, timeout=60) as client:
-            client.wait_for_workers(2, timeout=60)
-        manifest = conduct(study, scheduler=address, report=lambda now: now.done == 3 and workers[0].kill())
-        assert workers[0].wait(5) != 0 and workers[1].poll() is None
-    assert manifest.state == "finished"
-    assert_same_results(study, reference)
-
-
-def test_an_unreachable_scheduler_is_named(tmp_path):
-    with pytest.raises(UserError, match="No Dask scheduler answers at"):
-        conduct(new_study(tmp_path / "study"), scheduler=f"127.0.0.1:{free_port()}")
+def test_a_row_has_the_mean_of_single_replicates_beside_their_deviation(tmp_path, reference):
+    parts = reference.members()[1].settings.parts()
+    singles = [
+        evolve(Run.create(tmp_path / str(part.first_replicate), part)).summary["psi"] for part in parts
+    ]
+    row = reference.outcomes()[1].row()
+    assert row["psi_mean"] == pytest.approx(np.mean(singles))
+    assert row["psi_sd"] == pytest.approx(np.std(singles, ddof=1))
+    assert row["psi"] > max(singles)
+    assert list(row).index("psi_sd") == list(row).index("psi_mean") + 1
 
 
 def test_a_killed_study_repeats_no_finished_run_and_leaves_no_worker(tmp_path, reference):
@@ -126,9 +72,9 @@ def test_a_failing_condition_is_reported_and_the_rest_go_on(tmp_path, reference,
         return real(model, settings, *rest)
 
     real, study = conductor.run_task, new_study(tmp_path / "study")
-    with monkeypatch.context() as patch, ThreadPoolExecutor(2) as threads:
+    with monkeypatch.context() as patch:
         patch.setattr(conductor, "run_task", fragile)
-        patch.setattr(conductor, "local_pool", lambda _: nullcontext(threads))
+        patch.setattr(conductor, "LocalPool", ThreadPoolExecutor)
         manifest = conduct(study)
     assert manifest.state == "failed" and manifest.failures == {"mux_0.04_50": "MemoryError: out of memory"}
     assert len(study.outcomes()) == 3

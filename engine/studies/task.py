@@ -1,0 +1,27 @@
+"""A study's unit of work: one whole run on one core."""
+
+import tempfile
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+from engine import catalogue
+from engine.runs import archive
+from engine.runs.folder import Run
+from engine.runs.job import NEVER
+from engine.runs.runner import evolve
+from engine.table import State
+
+
+class WorkerLost(Exception):
+    """A task's process died. The task may or may not be to blame."""
+
+
+def run_task(
+    model: str, settings: dict[str, Any], inputs: State, seconds: float | None, stop: Event = NEVER
+) -> bytes:
+    """The run as an archive, so that no disk need be shared."""
+    with tempfile.TemporaryDirectory(prefix="paretoscope-") as folder:
+        run = Run.create(Path(folder, "run"), catalogue.settings_class(model).parse(settings), inputs)
+        evolve(run, workers=1, seconds=seconds, stop=stop)
+        return archive.pack(run)
