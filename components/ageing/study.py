@@ -1,5 +1,7 @@
 """An ageing study: pressure, maps over δ and τ, and fronts side by side."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -9,13 +11,20 @@ from components import figures, widgets
 from components.ageing.landscape import RHO, map_traces, optima_trace
 from components.context import Context
 from components.explore.axes import Axis, thinned
-from components.figures import Figure
+from components.figures import Figure, Trace
 from components.panel import Panel, panel
-from components.studies.results import STUDY, member_key, outcomes_of, study_of
+from components.studies.results import (
+    STUDY,
+    mean_and_deviation,
+    member_key,
+    naming_damage,
+    outcomes_of,
+    study_of,
+)
 from components.view import query
 from engine.ageing.settings import AgeingSettings
 from engine.errors import UserError
-from engine.studies.folder import Outcome
+from engine.studies.outcome import Outcome
 from engine.table import spread_rows
 
 WATCH = (*STUDY, "task")
@@ -36,59 +45,95 @@ def _of_task(context: Context) -> list[Outcome]:
     raise UserError("No condition of this task has finished yet.")
 
 
+@dataclass(frozen=True)
+class _PressurePlot:
+    title: str
+    place: Callable[[dict[str, Any]], float]  # of a condition, along the axis
+    fixed: str  # the setting that has one value along each line
+    symbol: str
+    in_legend: bool = True
+
+
+PRESSURE_PLOTS = (
+    _PressurePlot("Lifespan τ", lambda at: at["lifespan"], "damage", "δ"),
+    _PressurePlot("Damage rate δ", lambda at: at["damage"], "lifespan", "τ"),
+    _PressurePlot("δ · τ", lambda at: at["damage"] * at["lifespan"], "lifespan", "τ", in_legend=False),
+)
+
+
 @panel(
     "pressure",
     WATCH,
     "Evolutionary pressure Ψ",
-    "Dominated designs for each non-dominated one, with replicates merged. "
-    "Bands span the single replicates, which have fewer rivals.",
+    "Dominated designs for each non-dominated one. "
+    "For single replicates, a line is their mean and a band their range.",
     span=6,
-    height=18,
+    height=34,
 )
+@naming_damage
 def pressure(context: Context) -> Figure:
-    outcomes, palette, grid = _of_task(context), context.palette, figures.Grid(3, gaps=(0.12, 0))
-    plots = (
-        ("Lifespan τ", "damage", "δ", lambda damage, lifespan: lifespan),
-        ("Damage rate δ", "lifespan", "τ", lambda damage, lifespan: damage),
-        ("δ · τ", "lifespan", "τ", lambda damage, lifespan: damage * lifespan),
-    )
-    for title, fixed, symbol, place in plots:
-        values, traces = sorted({outcome.condition[fixed] for outcome in outcomes}), []
-        for index, value in enumerate(values):
-            group = sorted(
-                (
-                    (place(outcome.condition["damage"], outcome.condition["lifespan"]), outcome)
-                    for outcome in outcomes
-                    if outcome.condition[fixed] == value
-                ),
-                key=lambda pair: pair[0],
-            )
-            x = np.array([at for at, _ in group])
-            colour = (
-                palette.shade(index / max(len(values) - 1, 1))
-                if fixed == "damage"
-                else palette.series[index % len(palette.series)]
-            )
-            low, high = (np.array([end(outcome.spread("psi")) for _, outcome in group]) for end in (min, max))
-            links = [query(run=member_key(context, outcome)) for _, outcome in group]
-            merged = figures.line(
+    outcomes = [outcome for outcome in _of_task(context) if outcome.spread("psi")]
+    rows = {"Ψ, single replicates": False}
+    if any(outcome.is_merged for outcome in outcomes):
+        rows = {"Ψ, replicates merged": True} | rows
+    grid = figures.Grid(len(rows) * len(PRESSURE_PLOTS), len(PRESSURE_PLOTS), gaps=(0.08, 0.1))
+    for row, (title, merged) in enumerate(rows.items()):
+        for column, plot in enumerate(PRESSURE_PLOTS):
+            traces = _pressure_lines(context, outcomes, plot, merged)
+            if row > 0 or not plot.in_legend:
+                traces = [trace | {"showlegend": False} for trace in traces]
+            across = figures.axis(plot.title, type="log", tickvals=TICKS)
+            up = figures.axis(title, type="log", tickvals=TICKS)
+            if row < len(rows) - 1:
+                across |= _shared_with("x", grid.count + len(PRESSURE_PLOTS))
+            if column > 0:
+                up |= _shared_with("y", grid.count - column)
+            grid.add("", traces, across, up)
+    return grid.figure(context.palette, showlegend=True)
+
+
+def _shared_with(axis: str, subplot: int) -> dict[str, Any]:
+    """For an axis that takes its range from another subplot's, and leaves the labels to that one."""
+    name = f"{axis}{subplot + 1}" if subplot else axis
+    return {"matches": name, "title": {"text": ""}, "showticklabels": False}
+
+
+def _pressure_lines(
+    context: Context, outcomes: list[Outcome], plot: _PressurePlot, merged: bool
+) -> list[Trace]:
+    """A line for each value of the fixed setting. Only the mean of single replicates gets their band."""
+    palette = context.palette
+    values = sorted({outcome.condition[plot.fixed] for outcome in outcomes})
+    traces = []
+    for index, value in enumerate(values):
+        group = [outcome for outcome in outcomes if outcome.condition[plot.fixed] == value]
+        group.sort(key=lambda outcome: plot.place(outcome.condition))
+        x = np.array([plot.place(outcome.condition) for outcome in group])
+        if plot.fixed == "damage":
+            colour = palette.shade(index / max(len(values) - 1, 1))
+        else:
+            colour = palette.series[index % len(palette.series)]
+        name = f"{plot.symbol} {value:g}"
+        if merged:
+            y = [outcome.summary.get("psi") for outcome in group]
+        else:
+            y = [outcome.mean("psi") for outcome in group]
+            low = np.array([min(outcome.spread("psi")) for outcome in group])
+            high = np.array([max(outcome.spread("psi")) for outcome in group])
+            traces.append(figures.band(x, low, high, colour, legendgroup=name))
+        traces.append(
+            figures.line(
                 x,
-                [outcome.summary["psi"] for _, outcome in group],
+                y,
                 colour,
                 mode="lines+markers",
-                name=f"{symbol} {value:g}",
-                showlegend=title != "δ · τ",
-                customdata=links,
+                name=name,
+                legendgroup=name,
+                customdata=[query(run=member_key(context, outcome)) for outcome in group],
                 hovertemplate="%{x}: Ψ %{y:.2f}",
             )
-            traces += [figures.band(x, low, high, colour), merged]
-        grid.add(
-            "",
-            traces,
-            figures.axis(title, type="log", tickvals=TICKS),
-            figures.axis("Ψ" * (grid.count == 0), type="log", tickvals=TICKS),
         )
-    return grid.figure(palette, showlegend=True)
+    return traces
 
 
 def _condition_map(context: Context, name: str) -> Figure:
@@ -103,11 +148,12 @@ def _condition_map(context: Context, name: str) -> Figure:
     cells = [[outcomes.get((damage, lifespan)) for damage in damages] for lifespan in lifespans]
 
     def words(outcome: Outcome) -> str:
-        singles = outcome.spread(name)
-        return (
-            f"Single replicates: {min(singles):.3f} to {max(singles):.3f}<br>" * (len(singles) > 1)
-            + "Click to open"
-        )
+        lines = []
+        if outcome.is_merged:
+            lines.append(f"Replicates merged: {widgets.shown(outcome.summary.get(name))}")
+        if len(outcome.singles) > 1:
+            lines.append(f"Single replicates: {mean_and_deviation(outcome, name)}")
+        return "<br>".join([*lines, "Click to open"])
 
     trace = {
         "type": "heatmap",
@@ -115,7 +161,7 @@ def _condition_map(context: Context, name: str) -> Figure:
         "y": list(map(str, lifespans)),
         "xgap": 3,
         "ygap": 3,
-        "z": [[cell and cell.summary[name] for cell in row] for row in cells],
+        "z": [[cell and cell.summary.get(name) for cell in row] for row in cells],
         "customdata": [[cell and query(run=member_key(context, cell)) for cell in row] for row in cells],
         "text": [[cell and words(cell) for cell in row] for row in cells],
         "texttemplate": "%{z:.2f}",
@@ -136,7 +182,7 @@ def _condition_map(context: Context, name: str) -> Figure:
 MAPS = tuple(
     Panel(
         f"{name}-map",
-        partial(_condition_map, name=name),
+        naming_damage(partial(_condition_map, name=name)),
         WATCH,
         title,
         f"{hint} Click a cell to open its run.",
@@ -144,7 +190,7 @@ MAPS = tuple(
         height=14,
     )
     for name, title, hint in (
-        ("hypervolume", "Hypervolume", "How good the front is, in exact errors."),
+        ("hypervolume", "Hypervolume", "How good the merged front is, in exact errors."),
         ("ruggedness", "Ruggedness", "The largest jump in error along Figure 5's optima."),
     )
 )
@@ -220,6 +266,7 @@ def _lifespan_menu(context: Context) -> list[Any]:
     span=6,
     height=36,
 )
+@naming_damage
 def across_damage(context: Context) -> Figure:
     lifespans = _axes(context)["lifespan"]
     lifespan = context.view.option("lifespan", lifespans[0], lifespans)

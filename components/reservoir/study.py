@@ -9,8 +9,8 @@ from components.context import Context
 from components.figures import Figure
 from components.panel import panel
 from components.reservoir.wiring import matrices
-from components.studies.results import STUDY, outcomes_of, study_of
-from engine.studies.folder import Outcome
+from components.studies.results import STUDY, naming_damage, outcomes_of, study_of
+from engine.studies.outcome import Outcome
 
 MOST_SEEDS = 20
 
@@ -27,6 +27,7 @@ def _name(outcome: Outcome) -> str:
     span=6,
     height=20,
 )
+@naming_damage
 def progress(context: Context) -> Figure:
     from engine.reservoir.model import MEASURES
 
@@ -61,6 +62,7 @@ def progress(context: Context) -> Figure:
     span=6,
     height=36,
 )
+@naming_damage
 def consensus(context: Context) -> Figure:
     from engine.reservoir.wiring import consensus
 

@@ -1,87 +1,136 @@
 """A study's results, for the views that every model shares and for its own."""
 
-from pathlib import Path
+import math
+from collections.abc import Callable
 from typing import Any
 
 from dash import html
 
 from components import widgets
-from components.context import Context, remembered
-from components.panel import region
+from components.context import Context
+from components.figures import Figure
+from components.panel import Answer, Draw, region
 from components.view import MOST_OVERLAYS
 from engine.errors import UserError
-from engine.studies.folder import Outcome, Study
+from engine.studies.folder import Study
+from engine.studies.outcome import Outcome
 
 STUDY = ("study", "version")
 MOST_LISTED = 200
+MOST_DECIMALS = 6
+MOST_NAMED = 5  # damaged runs
+KINDS = {"merged": "Replicates merged", "single": "Single replicates: mean ± standard deviation"}
 
 
 def study_of(context: Context) -> Study:
     return Study(context.workspace.path(context.view.study or ""))
 
 
-@remembered(4)
-def _outcomes(path: Path, version: int) -> list[Outcome]:
-    return Study(path).outcomes()
-
-
 def outcomes_of(context: Context) -> list[Outcome]:
-    study = study_of(context)
-    if outcomes := _outcomes(study.path, study.version()):
+    if outcomes := study_of(context).outcomes():
         return outcomes
-    raise UserError("Results appear here as conditions finish.")
+    raise UserError(_damage_note(context) or "Results appear here as conditions finish.")
 
 
 def member_key(context: Context, outcome: Outcome) -> str:
     return f"{context.view.study}/{outcome.members[0]}"
 
 
+def naming_damage(draw: Callable[[Context], Figure]) -> Draw:
+    """Put a line under a study's figure that names the runs it had to leave out."""
+    return lambda context: Answer(figure=draw(context), note=_damage_note(context))
+
+
+def _damage_note(context: Context) -> str:
+    names = list(study_of(context).damaged())
+    if not names:
+        return ""
+    rest = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
+    return f"Damaged, and left out: {', '.join(names[:MOST_NAMED])}{rest}."
+
+
+def mean_and_deviation(outcome: Outcome, name: str) -> str:
+    """Of the single replicates or seeds. The mean has as many decimals as its deviation."""
+    mean = outcome.mean(name)
+    deviation = outcome.deviation(name)
+    if mean is None or deviation is None:
+        return widgets.shown(mean)
+    if deviation == 0:
+        return f"{widgets.shown(mean)} ± 0"
+    places = min(_places(deviation, digits=2), MOST_DECIMALS)
+    return f"{_fixed(mean, places)} ± {_fixed(deviation, places)}"
+
+
+def _kind_menu(context: Context) -> list[Any]:
+    if study_of(context).manifest().settings.get("replicates", 1) == 1:
+        return []
+    return [widgets.choices("Figures", "figures", KINDS)]
+
+
 @region(
     "outcomes",
-    [*STUDY, "together"],
+    [*STUDY, "together", "figures"],
     "Conditions",
-    "± is the standard deviation over single replicates or seeds. Mark two to four runs to overlay them.",
+    "Mark two to four runs to overlay them.",
+    controls=_kind_menu,
     span=6,
 )
-def table(context: Context) -> list[Any]:
+def table(context: Context) -> Answer:
     outcomes = outcomes_of(context)
     marked = [str(key) for key in context.view.option("together", list[str]())]
-    names = [
-        name for name in outcomes[0].summary if any(outcome.summary[name] is not None for outcome in outcomes)
-    ]
+    kind = context.view.option("figures", "merged", KINDS)
+    decimals = _decimals(outcomes)
     lines = []
     for outcome in outcomes[:MOST_LISTED]:
-        key, row = member_key(context, outcome), outcome.row()
-        values = [
-            f"{widgets.shown(row[name])}"
-            + (f" ± {row[f'{name}_sd']:.2g}" if row[f"{name}_sd"] is not None else "")
-            for name in names
-        ]
-        together = (
-            [other for other in marked if other != key]
-            if key in marked
-            else [*marked, key][-MOST_OVERLAYS - 1 :]
-        )
-        buttons = [
-            widgets.setter(
-                "Marked" if key in marked else "Mark", {"together": together or None}, quiet=key not in marked
-            ),
-            widgets.link("Open", "button quiet", run=key),
-        ]
+        if len(outcome.singles) == 1 or (outcome.is_merged and kind == "merged"):
+            values = [_fixed(outcome.summary.get(name), places) for name, places in decimals.items()]
+        else:
+            values = [mean_and_deviation(outcome, name) for name in decimals]
+        buttons = _buttons(member_key(context, outcome), marked)
         lines.append(html.Tr([*widgets.cells([*outcome.condition.values(), *values]), html.Td(buttons)]))
     headings = [
-        name.replace("_", " ").capitalize().replace("Psi", "Ψ") for name in (*outcomes[0].condition, *names)
+        name.replace("_", " ").capitalize().replace("Psi", "Ψ")
+        for name in (*outcomes[0].condition, *decimals)
     ]
-    overlay = (
-        widgets.link(
-            f"Overlay the {len(marked)} marked runs", "button primary", run=marked[0], overlay=marked[1:]
-        )
-        if len(marked) > 1
-        else ""
-    )
-    more = (
-        widgets.hint(f"The first {MOST_LISTED} of {len(outcomes):,}; `paretoscope resume` prints all.")
-        if len(outcomes) > MOST_LISTED
-        else None
-    )
-    return [widgets.table([*headings, overlay], lines), more]
+    notes = [_damage_note(context)]
+    if any(len(outcome.members) > 1 and not outcome.is_merged for outcome in outcomes):
+        notes.append("Each figure is the mean ± the standard deviation over the seeds.")
+    if len(outcomes) > MOST_LISTED:
+        notes.append(f"The first {MOST_LISTED} of {len(outcomes):,}; `paretoscope resume` prints all.")
+    children = widgets.table([*headings, _overlay_link(marked)], lines)
+    return Answer(children=children, note=" ".join(notes).strip())
+
+
+def _decimals(outcomes: list[Outcome]) -> dict[str, int]:
+    """For each figure that has values, the decimals that give the largest four digits, or none if whole."""
+    decimals = {}
+    for name in dict.fromkeys(name for outcome in outcomes for name in outcome.summary):
+        values = [value for outcome in outcomes if (value := outcome.summary.get(name)) is not None]
+        if values:
+            whole = all(value == round(value) for value in values)
+            decimals[name] = 0 if whole else _places(max(map(abs, values)), digits=4)
+    return decimals
+
+
+def _places(value: float, digits: int) -> int:
+    """The decimals that show so many significant digits of a positive value."""
+    return max(0, digits - 1 - math.floor(math.log10(value)))
+
+
+def _fixed(value: float | None, places: int) -> str:
+    return "–" if value is None else f"{value:,.{places}f}"
+
+
+def _buttons(key: str, marked: list[str]) -> list[Any]:
+    if key in marked:
+        mark = widgets.setter("Marked", {"together": [other for other in marked if other != key] or None})
+    else:
+        mark = widgets.setter("Mark", {"together": [*marked, key][-MOST_OVERLAYS - 1 :]}, quiet=True)
+    return [mark, widgets.link("Open", "button quiet", run=key)]
+
+
+def _overlay_link(marked: list[str]) -> Any:
+    if len(marked) < 2:
+        return ""
+    words = f"Overlay the {len(marked)} marked runs"
+    return widgets.link(words, "button primary", run=marked[0], overlay=marked[1:])
