@@ -1,9 +1,8 @@
 """The command line. Results go to standard output; progress and messages to standard error."""
 
-import io
-import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
 from importlib import import_module
 
 from cli.parser import build_parser, with_command
@@ -12,14 +11,12 @@ from engine.errors import UserError, explain
 
 def run_command(argv: Sequence[str] | None = None) -> int:
     """Each command's module is imported only when it is called, which keeps `--help` quick."""
-    arguments = build_parser().parse_args(with_command(list(sys.argv[1:] if argv is None else argv)))
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # results are UTF-8 in any locale
-    module, function = arguments.handler.split(":")
     try:
-        return getattr(import_module(f"cli.{module}"), function)(arguments) or 0
+        with _whole_output():
+            arguments = build_parser().parse_args(with_command(list(sys.argv[1:] if argv is None else argv)))
+            module, function = arguments.handler.split(":")
+            return getattr(import_module(f"cli.{module}"), function)(arguments) or 0
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (UserError, OSError, MemoryError) as error:
         print(f"Error: {explain(error)}", file=sys.stderr)
@@ -27,3 +24,20 @@ def run_command(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)
         return 130
+
+
+@contextmanager
+def _whole_output() -> Iterator[None]:
+    """Standard output in UTF-8, which is written in full or raises.
+
+    Python's own ignores a short write when unbuffered, and else may fail only as the process exits.
+    """
+    if sys.__stdout__ is None or sys.stdout is not sys.__stdout__:  # a program that calls us has its own
+        yield
+        return
+    sys.__stdout__.flush()
+    with (
+        open(sys.__stdout__.fileno(), "w", encoding="utf-8", closefd=False) as output,
+        redirect_stdout(output),
+    ):
+        yield
