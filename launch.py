@@ -22,7 +22,9 @@ def install(wanted: list[str]) -> None:
         return
     print(f"Setting up {VENV}; this takes a minute or two, once.", file=sys.stderr)
     steps = [] if installed else [[sys.executable, "-m", "venv", str(VENV)]]
-    for step in [*steps, [str(PYTHON), "-m", "pip", "install", "--quiet", *wanted]]:
+    # The newest numba has no wheels for Intel Macs, and building it would need LLVM.
+    steps.append([str(PYTHON), "-m", "pip", "install", "--quiet", "--prefer-binary", *wanted])
+    for step in steps:
         if subprocess.call(step, stdout=sys.stderr):
             sys.exit("The set-up failed, for the reason above.")
     record.write_text("\n".join(wanted), "utf-8")
