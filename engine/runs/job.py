@@ -20,7 +20,6 @@ from pydantic import Field
 import engine
 from engine.errors import UserError, explain
 from engine.runs import files
-from engine.search.stopping import POLL
 from engine.settings import Strict
 
 FORMAT = 1
@@ -29,6 +28,7 @@ Stage = Literal[
 ]
 ACTIVE = ("new", "queued", "compiling", "running", "paused")
 START_GRACE = 60  # seconds for a new job's process to appear, first-ever compiling included
+POLL = 0.05
 MOST_TITLE = 120
 
 
@@ -49,7 +49,8 @@ class JobManifest(Strict):
     seconds_left: float | None = None
     created: float = Field(default_factory=time.time, ge=0, le=2**34)
     versions: dict[str, str] = Field(default_factory=library_versions)
-    inputs: list[str] = Field(default_factory=list, exclude_if=lambda names: not names)  # of inputs.npz
+    # The tables of inputs.npz, so that its loss can be noticed.
+    inputs: list[str] = Field(default_factory=list, exclude_if=lambda names: not names)
 
 
 class Request(Strict):

@@ -13,11 +13,11 @@ from threadpoolctl import threadpool_limits
 from engine import catalogue
 from engine.errors import SettingsError, UserError
 from engine.runs.folder import Manifest, Run, reached, storable
-from engine.runs.job import NEVER, Turn
+from engine.runs.job import NEVER, POLL, Turn
 from engine.runs.warm_up import warm_up
 from engine.search.crew import Crew, core_count
 from engine.search.replicates import advance
-from engine.search.stopping import POLL, Stopped, stoppable
+from engine.search.stopping import Stopped, stoppable
 
 ROUND_SECONDS = 0.2  # between looks at the requests
 SAVE_SECONDS = 0.6  # between checkpoints, unless saving would take more than...

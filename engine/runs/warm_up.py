@@ -12,7 +12,8 @@ import time
 from numba.core import event
 
 from engine import catalogue
-from engine.search.stopping import POLL, raise_if_stopped
+from engine.runs.job import POLL
+from engine.search.stopping import raise_if_stopped
 
 
 def warm_up(model: str) -> None:

@@ -13,7 +13,7 @@ from typing import TypeVar
 
 import numpy as np
 
-POLL = 0.05  # seconds between asking whether to stop
+CHECK_SECONDS = 0.2  # between asking whether to stop; asking more often slows the work
 Result = TypeVar("Result")
 
 _NEVER_SET = np.zeros(1, np.uint8)
@@ -54,7 +54,7 @@ def stoppable(work: Callable[[], Result], should_stop: Callable[[], bool]) -> Re
     thread = Thread(target=copy_context().run, args=(run,))  # an executor's would hold up a server's exit
     thread.start()
     try:
-        while not wait([future], POLL).done:
+        while not wait([future], CHECK_SECONDS).done:
             if should_stop():
                 break
     finally:

@@ -25,9 +25,10 @@ from engine.runs.job import NEVER, Turn
 from engine.runs.warm_up import warm_up
 from engine.search.crew import ALONE, core_count
 from engine.search.replicates import advance
-from engine.search.stopping import POLL, Stopped, stoppable
+from engine.search.stopping import CHECK_SECONDS, Stopped, stoppable
 from engine.settings import Settings
 from engine.studies.cluster import ClusterPool
+from engine.studies.damage import damage_of
 from engine.studies.folder import Member, Study, StudyManifest, members_of
 from engine.studies.local import LocalPool
 from engine.studies.merging import merge_runs
@@ -189,7 +190,7 @@ class _Conductor:
                 task = queue.popleft()
                 under_way[self._submit(pool, task)] = task
             dealing = queue and len(under_way) < at_once
-            for future in wait(under_way, 0 if dealing else POLL, FIRST_COMPLETED).done:
+            for future in wait(under_way, 0 if dealing else CHECK_SECONDS, FIRST_COMPLETED).done:
                 task = under_way.pop(future)
                 error = future.exception()
                 if isinstance(error, WorkerLost):
@@ -220,6 +221,7 @@ class _Conductor:
         try:
             if not task.is_scout:
                 self._assemble(task.member)
+                damage_of(self.study.run(task.member.name))  # now cached: a stop need not wait to read all
         finally:
             self._publish(done=self.manifest.done + 1, seconds_left=left)
 
