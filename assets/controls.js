@@ -4,7 +4,9 @@
   const all = (selector) => document.querySelectorAll(selector);
   const current = ({ key, fallback }) => scope.view[key] ?? fallback;
   const specOf = (control, kind) => JSON.parse(control.dataset[kind]);
+  const ONCE = "[data-action], [data-upload], [data-go], [data-open], [data-close], [data-image]";
   let playing = null;
+  let clickedOnce = false; // whether the last single click was on a control that must not act twice
 
   // A slider runs over the positions of a list of values, which may be spaced in any way.
   function buildSlider(holder) {
@@ -16,7 +18,7 @@
       if (playing === holder) play(null);
       spec.action ? showSlider(holder, value) : scope.set({ [spec.key]: value === spec.fallback && !spec.playable ? null : value });
     });
-    if (spec.action) input.addEventListener("change", () => scope.act(spec.action, { [spec.key]: spec.values[input.value] }));
+    if (spec.action) input.addEventListener("change", () => send(holder, spec, spec.values[input.value]));
     if (spec.playable) {
       const button = scope.element("button", { className: "play", ariaLabel: `Play: ${spec.label}`, ariaPressed: false });
       button.addEventListener("click", () => play(playing === holder ? null : holder));
@@ -24,6 +26,7 @@
     }
     holder.replaceChildren(...parts);
     holder.built = holder.dataset.slider;
+    holder.told = undefined;
     showSlider(holder, spec.fallback);
   }
 
@@ -49,15 +52,32 @@
     }, playable);
   }
 
+  // A control that calls an action keeps the user's value until the one in force changes.
+  function showInForce(control, { key, fallback }, show) {
+    const value = scope.view.in_force?.[key] ?? fallback;
+    if (control.told === String(value) || control.matches(":active")) return;
+    control.told = String(value);
+    show(value);
+  }
+
+  async function send(control, { action, key }, value) {
+    if (await scope.act(action, { [key]: value })) return;
+    control.told = undefined;
+    scope.showControls();
+  }
+
   scope.showControls = () => {
     for (const holder of all("[data-slider]")) {
       if (holder.built !== holder.dataset.slider) buildSlider(holder);
-      if (!holder.spec.action) showSlider(holder, current(holder.spec));
+      if (holder.spec.action) showInForce(holder, holder.spec, (value) => showSlider(holder, value));
+      else showSlider(holder, current(holder.spec));
     }
     for (const select of all("[data-select]")) {
       const spec = specOf(select, "select");
-      if (!spec.action || select.built !== select.dataset.select + select.length) select.value = current(spec);
+      if (select.built !== select.dataset.select + select.length) select.told = undefined;
       select.built = select.dataset.select + select.length;
+      if (spec.action) showInForce(select, spec, (value) => (select.value = value));
+      else select.value = current(spec);
     }
     for (const button of all("[data-choice]")) {
       const spec = specOf(button, "choice");
@@ -85,14 +105,31 @@
     dim: () => scope.set({ theme: scope.view.theme === "dark" ? "light" : "dark" }),
     go: (link) => scope.go(scope.viewOf(link.search)),
     open: (button) => document.getElementById(button.dataset.open).showModal(),
-    upload: () => document.getElementById("file").click(),
+    upload: () => scope.chooseFile(),
     image: (button) => scope.saveImage(button.closest(".card").querySelector(":scope > .holder .plot"), button.dataset.image, button.dataset.name),
     copy: () => navigator.clipboard?.writeText(location.origin + scope.query()).then(() => scope.notify("The link to this view is copied.")) ?? prompt("Link to this view", location.href),
-    action(button) {
+    async action(button) {
       if (button.dataset.confirm && !confirm(button.dataset.confirm)) return;
-      scope.act(button.dataset.action, { ...formOf(button), ...specOf(button, "arguments") }, button.closest("[data-form]"));
+      const values = { ...formOf(button), ...specOf(button, "arguments") };
+      const notice = button.closest(".notice");
+      button.ariaBusy = true;
+      const done = await scope.act(button.dataset.action, values, button.closest("[data-form]"));
+      button.ariaBusy = null;
+      if (done) notice?.remove();
     },
   };
+
+  // The rest of a double click does nothing, whatever has taken the control's place by then.
+  for (const type of ["mousedown", "mouseup", "click", "dblclick"]) {
+    addEventListener(type, (event) => {
+      if (event.detail > 1 && clickedOnce) {
+        event.preventDefault();
+        event.stopImmediatePropagation();
+      } else if (type === "click" && event.isTrusted) {
+        clickedOnce = Boolean(event.target.closest(ONCE));
+      }
+    }, true);
+  }
 
   document.addEventListener("click", (event) => {
     for (const menu of all("details.menu[open]")) if (!menu.contains(event.target) || event.target.closest(".menu-item")) menu.open = false;
@@ -107,12 +144,19 @@
   document.addEventListener("change", ({ target }) => {
     if (!target.dataset.select) return;
     const { key, fallback, also, go, action } = specOf(target, "select");
-    if (action) scope.act(action, { [key]: target.value });
+    if (action) send(target, { action, key }, target.value);
     else if (go) scope.go({ ...also, [key]: target.value });
     else scope.set({ ...also, [key]: target.value === fallback ? null : target.value }, true);
   });
 
+  // A form may name a key of the view that was worked out from its fields.
+  document.addEventListener("input", ({ target }) => {
+    const key = target.closest("[data-outdates]")?.dataset.outdates;
+    if (key) scope.set({ [key]: null });
+  });
+
   document.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && event.repeat) return event.preventDefault();
     if (event.key === "Enter" && event.target.matches("input[name]")) event.target.closest("[data-form]").querySelector("[data-action]").click();
     if (event.key === "Escape") all("details.menu[open]").forEach((menu) => (menu.open = false));
   });

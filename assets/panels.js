@@ -4,13 +4,15 @@
 (() => {
   const scope = (window.scope ??= {});
   const LINES = 5; // as in components/wire.py
-  const PATIENCE = 90_000; // milliseconds; a first-ever answer may wait for the compiler
+  const PATIENCE = 90_000; // milliseconds until a question counts as lost; an answer may wait for the compiler
+  const RENDERING = 100; // milliseconds that Dash may take to put new children in
   const lines = Array(LINES).fill(null);
   const holders = () => [...document.querySelectorAll("[data-panel]")];
   const watched = (holder) => holder.dataset.watch.split(" ");
   const watches = (holder, key) => watched(holder).some((name) => (name.endsWith("*") ? key.startsWith(name.slice(0, -1)) : name === key));
   const question = (holder) => JSON.stringify([holder.dataset.panel, ...Object.entries(scope.view).filter(([key]) => watches(holder, key)).sort()]);
   const isDue = (holder) => (holder.inSight || "eager" in holder.dataset) && holder.asked !== question(holder);
+  const isBehind = (holder) => Boolean(holder.busy || isDue(holder));
   let scheduled = 0;
   let count = 0;
 
@@ -24,15 +26,29 @@
     scheduled ||= setTimeout(refresh);
   }
 
+  scope.isNavigating = () => {
+    const page = document.getElementById("page");
+    return Boolean(page) && isBehind(page);
+  };
+
   function refresh() {
     scheduled = 0;
-    const page = document.getElementById("page");
-    const navigating = page && (page.busy || isDue(page)); // the others may be about to go
-    const due = (navigating ? [page] : holders()).filter((holder) => !holder.busy && isDue(holder));
+    if (!scope.offline) askWhatIsDue();
+    holders().forEach(markIfStale);
+    document.documentElement.classList.toggle("busy", holders().some(isBehind));
+  }
+
+  function askWhatIsDue() {
+    const asking = scope.isNavigating() ? [document.getElementById("page")] : holders(); // the others may be about to go
+    const due = asking.filter((holder) => !holder.busy && isDue(holder));
     // A callback takes Dash longer than most panels take the server, so those that were quick share one.
     ask(due.filter((holder) => holder.quick));
     due.filter((holder) => !holder.quick).forEach((holder) => ask([holder]));
-    document.documentElement.classList.toggle("busy", holders().some((holder) => holder.busy || isDue(holder)));
+  }
+
+  // A panel that falls behind the view while the server is down stays marked until it has caught up.
+  function markIfStale(holder) {
+    if (scope.offline || "stale" in holder.dataset) holder.toggleAttribute("data-stale", isBehind(holder));
   }
 
   function ask(party) {
@@ -48,10 +64,18 @@
   }
 
   function giveUp(line) {
-    scope.notify("The server does not answer. Is it still running?", true);
     lines[line].party.forEach((holder) => (holder.asked = null));
     hangUp(line);
   }
+
+  // The server has gone, or is back: either way the questions under way will get no answer.
+  document.addEventListener("server", () => {
+    lines.forEach((call, line) => call && giveUp(line));
+    if (scope.offline) return refreshSoon();
+    const page = document.getElementById("page");
+    if (page) page.asked = null;
+    scope.refresh();
+  });
 
   function hangUp(line) {
     const { party, timer } = lines[line];
@@ -74,7 +98,7 @@
     try {
       await Promise.all(party.map(take));
     } finally {
-      hangUp(line);
+      if (lines[line]?.number === number) hangUp(line);
     }
   };
 
@@ -91,6 +115,7 @@
       // Dash forgets the panels inside at once, though they leave the page a moment later.
       holder.querySelectorAll("[data-panel]").forEach((inner) => (inner.outdated = true));
       dash_clientside.set_props(holder.id, { children });
+      if ("reveal" in holder.dataset) setTimeout(() => holder.scrollIntoView({ block: "nearest" }), RENDERING);
     }
     holder.identity = identity;
     if (holder.dataset.panel === "front") scope.showFront(front);
@@ -100,7 +125,7 @@
     if (figure) await scope.draw(holder, figure);
   }
 
-  scope.isWaitingFor = (key) => holders().some((holder) => "paces" in holder.dataset && watches(holder, key) && (holder.busy || isDue(holder)));
+  scope.isWaitingFor = (key) => holders().some((holder) => "paces" in holder.dataset && watches(holder, key) && isBehind(holder));
 
   new MutationObserver((records) => {
     if (records.every(({ target }) => target.closest?.(".plot, .slider, .live"))) return;

@@ -2,7 +2,7 @@
 // Other scripts read `scope.view`, change it with `set` or `go`, and listen for the "view" event.
 (() => {
   const scope = (window.scope ??= {});
-  const UNSHARED = ["version", "state", "row", "visit", "changes", "step", "theme", "draft"];
+  const UNSHARED = ["version", "state", "row", "visit", "changes", "step", "theme", "draft", "stopping", "in_force"];
   const OF_THE_VIEWER = ["theme", "changes"]; // these survive going elsewhere
   const OF_ONE_POPULATION = ["selected", "pins", "cuts"]; // row numbers mean nothing in another
   const dark = matchMedia("(prefers-color-scheme: dark)").matches;
@@ -51,9 +51,12 @@
     adopt(view, remember);
   };
 
+  // Also have the panels that list what is in the workspace drawn again.
+  scope.refresh = (patch) => scope.set({ ...patch, changes: (scope.view.changes ?? 0) + 1 });
+
   // Replace the whole view.
   scope.go = (view, remember = true) => {
-    const kept = OF_THE_VIEWER.concat(view.run === scope.view.run ? ["version", "state", "row"] : []);
+    const kept = OF_THE_VIEWER.concat(view.run === scope.view.run ? ["version", "state", "row", "in_force"] : []);
     const own = Object.entries(scope.view).filter(([key]) => kept.includes(key));
     adopt({ ...view, ...Object.fromEntries(own), visit: scope.view.visit + 1 }, remember);
   };

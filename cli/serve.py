@@ -7,7 +7,9 @@ import socket
 import threading
 import webbrowser
 from argparse import Namespace
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from cli.parser import given_choice
 from cli.progress import say
@@ -15,6 +17,7 @@ from engine.errors import UserError
 from engine.workspace import Workspace
 
 THREADS = 8
+LAST_ANSWER_SECONDS = 0.3  # for requests under way at the end; waitress alone would wait 5 s
 
 
 def serve(arguments: Namespace) -> None:
@@ -39,28 +42,38 @@ def serve_on(listener: socket.socket, workspace: Workspace, host: str, browser: 
     if browser:
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
-    import waitress
-
-    from components import dashboard, jobs, uploads
+    from components import dashboard, jobs
 
     manager = jobs.JobManager()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     try:
         app = dashboard.build(workspace, manager, host)
         manager.warm_up()
-        waitress.serve(
-            app.server,
-            sockets=[listener],
-            threads=THREADS,
-            connection_limit=500,
-            max_request_body_size=uploads.MOST_BYTES,
-            clear_untrusted_proxy_headers=False,
-            _quiet=True,
-        )
+        _answer_requests(app.server, listener)
     finally:
         manager.close()
     say("Stopped.")
+
+
+def _answer_requests(application: Any, listener: socket.socket) -> None:
+    from waitress import create_server, wasyncore
+
+    from components import uploads
+
+    logging.getLogger("waitress").setLevel(logging.ERROR)
+    channels: dict[int, Any] = {}
+    server = create_server(
+        application,
+        channels,
+        sockets=[listener],
+        threads=THREADS,
+        connection_limit=500,
+        max_request_body_size=uploads.MOST_BYTES,
+        clear_untrusted_proxy_headers=False,
+    )
+    with suppress(KeyboardInterrupt):
+        wasyncore.loop(timeout=0.5, map=channels)
+    server.task_dispatcher.shutdown(timeout=LAST_ANSWER_SECONDS)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -14,7 +14,8 @@ class Reply:
     go: dict[str, Any] | None = None  # a new view
     patch: dict[str, Any] | None = None  # a change of the view
     notice: str | None = None
-    job: str | None = None  # a run or study for the background callback to carry out
+    undo: tuple[str, Values] | None = None  # an action and its values, for a button in the notice
+    job: str | None = None  # a run or study for the server to start or resume
     download: tuple[str, bytes] | None = None  # a file's name and content
 
 

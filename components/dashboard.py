@@ -3,13 +3,14 @@
 import pkgutil
 from collections.abc import Iterator
 from importlib import import_module
+from pathlib import PurePosixPath
 
 import plotly
 from dash import Dash, html
-from flask import Response, send_file
+from flask import Response, request, send_file
 
 import components
-from components import guard, jobs, shell, uploads, wire
+from components import endpoints, guard, jobs, shell, uploads, wire
 from components.actions import Action
 from components.loading import Libraries
 from components.panel import Panel
@@ -21,9 +22,12 @@ INDEX = """<!DOCTYPE html>
 <head>{%metas%}<title>{%title%}</title><link rel="icon" href="/assets/icon.svg">{%css%}</head>
 <body>{%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer></body>
 </html>"""
+STATIC_FOLDERS = ("/assets/", "/_dash-component-suites/")
+STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def build(workspace: Workspace, manager: jobs.JobManager, host: str = "127.0.0.1") -> Dash:
+    workspace.empty_old_trash()
     app = Dash(
         "paretoscope",
         title="Paretoscope",
@@ -35,17 +39,32 @@ def build(workspace: Workspace, manager: jobs.JobManager, host: str = "127.0.0.1
         add_log_handler=False,
         enable_mcp=False,
     )
-    app.layout = html.Div([shell.page.slot(eager=True), *wire.stores()])
+    app.layout = html.Div([shell.page.slot(eager=True), *wire.stores(), *jobs.stores()])
     guard.protect(app.server, host)
-    wire.connect(app, workspace, parts(), Libraries(app.server), shell.lost)
-    jobs.connect(app, workspace, manager)
+    panels = [part for part in parts() if isinstance(part, Panel)]
+    actions = [part for part in parts() if isinstance(part, Action)]
+    wire.connect(app, workspace, panels, Libraries(app.server), shell.lost)
+    manager.connect(app, workspace)
+    endpoints.connect(app.server, workspace, actions, manager)
     uploads.connect(app.server, workspace)
+    app.server.after_request(_with_known_type)
 
     @app.server.get("/plotly.min.js")
     def plotly_js() -> Response:
         return send_file(PLOTLY_JS, "text/javascript", max_age=365 * 24 * 3600)
 
     return app
+
+
+def _with_known_type(response: Response) -> Response:
+    """Python takes files' types from the system, and the Windows registry may call a script plain text.
+
+    `mimetypes.add_type` would not last: any library that calls `mimetypes.init` undoes it.
+    """
+    known = STATIC_TYPES.get(PurePosixPath(request.path).suffix)
+    if known and request.path.startswith(STATIC_FOLDERS) and response.status_code == 200:
+        response.mimetype = known
+    return response
 
 
 def parts() -> Iterator[Panel | Action]:

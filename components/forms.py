@@ -22,6 +22,11 @@ def as_text(value: Any) -> str:
     return ",".join(value) if isinstance(value, tuple) else str(value)
 
 
+def short_title(settings: type[Settings], name: str) -> str:
+    """A setting's symbol, or else the last word of its title."""
+    return (settings.model_fields[name].title or name).split()[-1]
+
+
 def options_for(settings: type[Settings], name: str, workspace: Workspace) -> dict[str, str] | None:
     """The choices of a setting that has a fixed few."""
     field = settings.model_fields[name]
@@ -47,7 +52,7 @@ def fields(values: Settings, names: Iterable[str], workspace: Workspace) -> html
             widgets.field(
                 field.title or name,
                 name,
-                as_text(value) * given,
+                as_text(value) if given else "",
                 options,
                 field.description or "",
                 look,

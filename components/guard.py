@@ -39,8 +39,11 @@ def protect(server: Flask, host: str) -> None:
         origin = request.headers.get("Origin")
         if request.method == "POST" and origin and urlsplit(origin).netloc != request.host:
             return Response("Requests from other sites are refused.", 403, mimetype="text/plain")
-        if request.method == "POST" and not is_local() and not _only_looks():
-            return Response(READ_ONLY, 403, mimetype="text/plain")
+        if request.path == "/_dash-update-component":
+            if not _is_question():
+                return Response("Only the server starts jobs.", 403, mimetype="text/plain")
+        elif request.method == "POST" and request.path != "/action" and not is_local():
+            return Response(READ_ONLY, 403, mimetype="text/plain")  # each action checks for itself
         return None
 
     @server.after_request
@@ -56,11 +59,11 @@ def _is_ours(host: str, names: set[str]) -> bool:
     return False
 
 
-def _only_looks() -> bool:
-    """Whether the request is a panel's question, or an action; each action checks for itself."""
-    body = request.get_json(silent=True) if request.path == "/_dash-update-component" else None
+def _is_question() -> bool:
+    """Whether a request for a Dash callback is a panel's question."""
+    body = request.get_json(silent=True)
     return (
         isinstance(body, dict)
         and not request.args.keys() & {"job", "oldJob", "cancelJob", "cacheKey"}
-        and str(body.get("output")).startswith(("answer-", "..reply."))
+        and str(body.get("output")).startswith("answer-")
     )

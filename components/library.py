@@ -13,17 +13,21 @@ from components.context import Context
 from components.panel import region
 from engine.errors import UserError
 from engine.imports.folder import Import
+from engine.runs import files
 from engine.runs.folder import Run
 from engine.runs.job import ACTIVE, Job
 from engine.studies.folder import Study
 from engine.workspace import Workspace
 
 OPENING_RUN = "gallery/ageing"
+UNREADABLE = (UserError, OSError, OverflowError, RecursionError, *files.DAMAGE)  # from a damaged folder
 
 
 def job_at(workspace: Workspace, key: str) -> Job[Any]:
     path = workspace.path(key)
-    return Import(path) if Import.is_at(path) else Study(path) if Study.is_at(path) else Run(path)
+    if Import.is_at(path):
+        return Import(path)
+    return Study(path) if Study.is_at(path) else Run(path)
 
 
 def own_job(workspace: Workspace, key: str) -> Job[Any]:
@@ -37,13 +41,13 @@ def titles(workspace: Workspace, keys: list[str]) -> dict[str, str]:
     found = {}
     for key in keys:
         found[key] = f"{key} (cannot be read)"
-        with suppress(UserError, OSError):
+        with suppress(*UNREADABLE):
             found[key] = job_at(workspace, key).title()
     return found
 
 
 def model_of(workspace: Workspace, key: str) -> str | None:
-    with suppress(UserError):
+    with suppress(*UNREADABLE):
         return job_at(workspace, key).manifest().model
     return None
 
@@ -58,8 +62,9 @@ def openable(workspace: Workspace) -> list[str]:
 def opening_key(workspace: Workspace) -> str:
     """A run that is going on, so that a second tab attaches to it; else what was opened; else the gallery."""
     for key in filter(workspace.is_own, workspace.keys(Run.is_at)):
-        with suppress(UserError):
-            if Run(workspace.path(key)).status().state in ACTIVE:
+        with suppress(*UNREADABLE):
+            run = Run(workspace.path(key))
+            if run.status().state in ACTIVE and run.settings():
                 return key
     return workspace.opened if workspace.opened in openable(workspace) else OPENING_RUN
 
@@ -90,7 +95,7 @@ def listing(context: Context) -> list[Any]:
 def entry(workspace: Workspace, key: str, title: str, **view: Any) -> html.Div:
     """One line of a list: open, and for the user's own also rename and delete."""
     state = "damaged"
-    with suppress(UserError, OSError):
+    with suppress(*UNREADABLE):
         manifest = job_at(workspace, key).status()
         state = f"{manifest.state}, {time.strftime('%d %b %H:%M', time.localtime(manifest.created))}"
     opener = widgets.link("Open", **view)
@@ -105,7 +110,7 @@ def entry(workspace: Workspace, key: str, title: str, **view: Any) -> html.Div:
     buttons = widgets.row(
         html.Small(state),
         widgets.action("Rename", "rename", {"key": key}, quiet=True),
-        widgets.action("Delete", "delete", {"key": key}, quiet=True, confirm=f"Delete “{title}” for good?"),
+        widgets.action("Delete", "delete", {"key": key}, quiet=True),
         opener,
     )
     return widgets.form(
@@ -121,7 +126,33 @@ def rename(context: Context, values: Values) -> Reply:
 
 @action("delete")
 def delete(context: Context, values: Values) -> Reply:
-    own_job(context.workspace, values["key"]).delete()
-    view = context.view
-    on_show = values["key"] in (view.run, view.study)
-    return Reply(notice="Deleted.", go={"page": view.page} if on_show else None)
+    workspace = context.workspace
+    key = values["key"]
+    if workspace.is_own(key) and not (workspace.root / key).exists():
+        return Reply(notice="It has been deleted already.")
+    job = own_job(workspace, key)
+    if _is_going(job):
+        raise UserError(f"This {job.noun} is still going. Stop it first.")
+    title = titles(workspace, [key])[key]
+    on_show = key in (context.view.run, context.view.study)
+    ticket = workspace.discard(key)
+    return Reply(
+        notice=f"Deleted “{title}”.",
+        undo=("restore", {"ticket": ticket, "show": on_show}) if ticket else None,
+        go={"page": context.view.page} if on_show else None,
+    )
+
+
+def _is_going(job: Job[Any]) -> bool:
+    with suppress(*UNREADABLE):
+        if job.status().state in ACTIVE:
+            return True
+    return files.has_writer(job.path)
+
+
+@action("restore")
+def restore(context: Context, values: Values) -> Reply:
+    workspace = context.workspace
+    key = workspace.restore(values["ticket"])
+    view = {"page": "studies", "study": key} if Study.is_at(workspace.path(key)) else {"run": key}
+    return Reply(notice=f"Restored “{titles(workspace, [key])[key]}”.", go=view if values["show"] else None)

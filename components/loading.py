@@ -33,7 +33,7 @@ class Libraries:
         self._all.wait()
 
     def _hold_requests(self) -> None:
-        if request.path in ("/_dash-layout", "/_dash-update-component"):
+        if request.path in ("/_dash-layout", "/_dash-update-component", "/action"):
             self._first.wait()
         elif request.method == "POST":
             self.await_the_rest()

@@ -8,8 +8,9 @@ from contextlib import contextmanager
 from importlib import import_module
 from threading import Event, Thread
 
-import psutil
 from threadpoolctl import threadpool_limits
+
+from components.job_process import lower_priority
 
 
 @contextmanager
@@ -42,8 +43,7 @@ def _load() -> None:
             catalogue.warm_up(name)
 
 
-# Jobs yield to the server and the browser, so that the page stays responsive.
-psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 0) or max(10, psutil.Process().nice()))
+lower_priority()
 signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle
 with _ending_with_the_server():
     _load()

@@ -1,25 +1,23 @@
-"""Presenter mode: tours of captioned scenes. A scene is a saved view."""
+"""Presenter mode, and the dialog that lists the tours and edits the user's own."""
 
-import json
+import secrets
 from pathlib import Path
 from typing import Any
 
 from dash import html
-from filelock import FileLock
 
-from components import widgets
+from components import scenes, widgets
 from components.actions import Reply, Values, action
 from components.context import Context
 from components.panel import Answer, region
-from components.view import View, query
+from components.scenes import Scene, Tour
+from components.view import query
 from engine.errors import UserError
-from engine.runs import files
-from engine.settings import Strict
 from engine.words import counted
 
 TOURS = Path(__file__).parent / "tours"
 OWN = "mine"
-MOST_SCENES, MOST_CAPTION = 200, 200
+MOST_CAPTION = 200
 NOT_IN_A_SCENE = {
     "present",
     "tour",
@@ -32,33 +30,22 @@ NOT_IN_A_SCENE = {
     "changes",
     "step",
     "draft",
+    "stopping",
+    "in_force",
 }
 
 
-class Scene(Strict):
-    caption: str
-    view: dict[str, Any]
-
-
-class Tour(Strict):
-    title: str
-    scenes: list[Scene]
-
-
-def _own_file(context: Context) -> Path:
-    return context.workspace.root / "scenes.json"
+def _tour_files(context: Context) -> dict[str, Path]:
+    return {file.stem: file for file in sorted(TOURS.glob("*.json"))} | {
+        OWN: scenes.own_file(context.workspace)
+    }
 
 
 def tour_named(context: Context, name: str) -> Tour:
-    file = ({file.stem: file for file in TOURS.glob("*.json")} | {OWN: _own_file(context)}).get(name)
+    file = _tour_files(context).get(name)
     if file is None:
         raise UserError(f"There is no tour called {name!r:.60}.")
-    try:
-        return (
-            Tour.parse(json.loads(file.read_bytes())) if file.exists() else Tour(title="My scenes", scenes=[])
-        )
-    except (ValueError, UserError) as error:
-        raise UserError(f"{file} cannot be read: {error}") from None
+    return scenes.read(file)
 
 
 def scene_of(context: Context) -> tuple[Tour, Scene]:
@@ -112,66 +99,100 @@ def dialog() -> html.Dialog:
     return html.Dialog(html.Div([heading, tour_list.slot(className="stack")], className="stack"), id="tours")
 
 
+def _listed(words: Any, *buttons: Any, **attributes: Any) -> html.Div:
+    return html.Div([html.Span(words), widgets.row(*buttons)], className="listed", **attributes)
+
+
 @region("tour-list", ["changes"])
 def tour_list(context: Context) -> list[Any]:
-    def listed(words: Any, *buttons: Any) -> html.Div:
-        return html.Div([html.Span(words), widgets.row(*buttons)], className="listed")
-
-    lines = [
-        listed("This view, in large type", widgets.setter("Present", {"present": True}, data={"close": ""}))
+    lines: list[Any] = [
+        _listed("This view, in large type", widgets.setter("Present", {"present": True}, data={"close": ""}))
     ]
-    for name in [*sorted(file.stem for file in TOURS.glob("*.json")), OWN]:
-        tour = tour_named(context, name)
-        if views := _views(name, tour):
-            lines.append(
-                listed(
-                    [tour.title, html.Small(f" {counted(len(views), 'scene')}")],
-                    widgets.link("Start", **views[0]),
-                )
-            )
-    for number, (scene, view) in enumerate(zip(tour.scenes, views, strict=True)):
-        up = widgets.action("Move up", "edit-scenes", {"raise": number}, quiet=True) if number else None
-        lines.append(
-            listed(
-                html.Small(f"{number + 1}. {scene.caption}"),
-                up,
-                widgets.action("Remove", "edit-scenes", {"remove": number}, quiet=True),
-                widgets.link("Show", "button quiet", **view),
-            )
-        )
+    for name in _tour_files(context):
+        try:
+            lines += _tour_lines(name, tour_named(context, name))
+        except UserError as error:
+            words = f"{error} If you save a scene, that file is kept under another name."
+            lines.append(html.P(words, className="complaint"))
     saver = [
         widgets.field("", "caption", placeholder="A caption for this view", help="Caption"),
-        widgets.action("Save as a scene", "edit-scenes", primary=True),
+        widgets.action("Save as a scene", "save-scene", primary=True),
     ]
     return [
         *lines,
-        widgets.form(saver, "listed changes", key=str(len(views))),
+        widgets.form(saver, "listed changes", key=str(len(lines))),
         widgets.hint("Step with the arrow keys or a clicker. Esc leaves presenter mode."),
     ]
 
 
-@action("edit-scenes")
-def edit_scenes(context: Context, values: Values) -> Reply:
-    """Remove a scene, move one up, or else add the present view."""
-    file = _own_file(context)
-    with FileLock(file.with_name(".scenes.lock")):
-        tour = tour_named(context, OWN)
-        scenes = list(tour.scenes)
-        if "remove" in values:
-            del scenes[values["remove"]]
-        elif "raise" in values:
-            scenes.insert(values["raise"] - 1, scenes.pop(values["raise"]))
-        else:
-            scenes.append(_new_scene(context.view, str(values["caption"]).strip()))
-        if len(scenes) > MOST_SCENES:
-            raise UserError(f"A tour can have at most {MOST_SCENES} scenes.")
-        files.write_text(file, Tour(title=tour.title, scenes=scenes).model_dump_json(indent=1))
+def _tour_lines(name: str, tour: Tour) -> list[html.Div]:
+    """A line that starts the tour, and for the user's own a line for each scene."""
+    views = _views(name, tour)
+    if not views:
+        return []
+    size = html.Small(f" {counted(len(views), 'scene')}")
+    lines = [_listed([tour.title, size], widgets.link("Start", **views[0]))]
+    for number, scene in enumerate(tour.scenes if name == OWN else []):
+        move = {"scene": scene.id, "before": tour.scenes[number - 1].id}
+        lines.append(
+            _listed(
+                html.Small(f"{number + 1}. {scene.caption}"),
+                widgets.action("Move up", "move-scene", move, quiet=True) if number else None,
+                widgets.action("Remove", "remove-scene", {"scene": scene.id}, quiet=True),
+                widgets.link("Show", "button quiet", **views[number]),
+                key=scene.id,
+            )
+        )
+    return lines
+
+
+def _place_of(identity: str | None, own: list[Scene]) -> int | None:
+    return next((place for place, scene in enumerate(own) if scene.id == identity), None)
+
+
+@action("save-scene")
+def save_scene(context: Context, values: Values) -> Reply:
+    words = str(values["caption"]).strip()
+    if not 0 < len(words) <= MOST_CAPTION:
+        raise UserError(f"A scene needs a caption of 1 to {MOST_CAPTION} characters.")
+    view = context.view.model_dump(mode="json", exclude_defaults=True, exclude=NOT_IN_A_SCENE)
+    file = scenes.own_file(context.workspace)
+    damaged = scenes.set_aside_if_damaged(file)
+    with scenes.editing(file) as own:
+        own.append(Scene(caption=words, view=view, id=secrets.token_hex(4)))
+    return Reply(notice=f"The file that could not be read is kept as {damaged.name}." if damaged else None)
+
+
+@action("move-scene")
+def move_scene(context: Context, values: Values) -> Reply:
+    """Put a scene before the one that stood above it on the user's screen."""
+    with scenes.editing(scenes.own_file(context.workspace)) as own:
+        place = _place_of(values["scene"], own)
+        target = _place_of(values["before"], own)
+        if place is None or target is None:
+            return Reply(notice="The scenes were changed in another tab. Nothing was moved.")
+        if target < place:
+            own.insert(target, own.pop(place))
     return Reply()
 
 
-def _new_scene(view: View, words: str) -> Scene:
-    if not 0 < len(words) <= MOST_CAPTION:
-        raise UserError(f"A scene needs a caption of 1 to {MOST_CAPTION} characters.")
-    return Scene(
-        caption=words, view=view.model_dump(mode="json", exclude_defaults=True, exclude=NOT_IN_A_SCENE)
+@action("remove-scene")
+def remove_scene(context: Context, values: Values) -> Reply:
+    with scenes.editing(scenes.own_file(context.workspace)) as own:
+        place = _place_of(values["scene"], own)
+        if place is None:
+            return Reply(notice="That scene has been removed already.")
+        scene = own.pop(place)
+    return Reply(
+        notice=f"Removed “{scene.caption}”.",
+        undo=("restore-scene", {"scene": scene.model_dump(mode="json"), "place": place}),
     )
+
+
+@action("restore-scene")
+def restore_scene(context: Context, values: Values) -> Reply:
+    scene = Scene.parse(values["scene"])
+    with scenes.editing(scenes.own_file(context.workspace)) as own:
+        if _place_of(scene.id, own) is None:
+            own.insert(values["place"], scene)
+    return Reply(notice=f"Restored “{scene.caption}”.")

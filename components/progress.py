@@ -8,14 +8,15 @@ from components import widgets
 from components.actions import Reply, Values, action
 from components.context import Context
 from components.library import job_at
-from engine.errors import UserError
 from engine.runs.job import ACTIVE, JobManifest
 from engine.words import duration
 
 POLL_MILLISECONDS = 250
+IDLE_POLL_MILLISECONDS = 2000  # another tab, or the command line, may resume a job
+STOPPING = "Stopping…"
 STAGES = {
-    "new": "Starting. The first time on a computer, compiling takes about 20 s.",
-    "compiling": "Loading the kernels.",
+    "new": "Starting.",
+    "compiling": "Loading the kernels. The first time on a computer, compiling takes about 20 s.",
     "queued": "Waiting for another job to finish.",
     "paused": "Paused.",
     "stopped": "Stopped.",
@@ -23,9 +24,28 @@ STAGES = {
 }
 
 
-def gauge(manifest: JobManifest, done: int, total: int, unit: str) -> list[Any]:
+def poll_interval(state: str) -> int | None:
+    """Milliseconds until a job in this state should be looked at again."""
+    if state in ACTIVE:
+        return POLL_MILLISECONDS
+    return None if state == "finished" else IDLE_POLL_MILLISECONDS
+
+
+def is_stopping(context: Context) -> bool:
+    """Whether this tab's Stop is on its way to the job on show."""
+    return context.view.extras.get("stopping") is True
+
+
+def stop_patch(state: str) -> dict[str, Any]:
+    """The change of the view that ends "Stopping…"."""
+    return {} if state in ACTIVE else {"stopping": None}
+
+
+def gauge(context: Context, manifest: JobManifest, done: int, total: int, unit: str) -> list[Any]:
     words = STAGES.get(manifest.state, "")
-    if manifest.state == "running" and manifest.seconds_left:
+    if manifest.state in ACTIVE and is_stopping(context):
+        words = STOPPING
+    elif manifest.state == "running" and manifest.seconds_left:
         words = f"About {duration(manifest.seconds_left)} left."
     bar = html.Progress(value=str(done), max=str(total or 1), **{"aria-label": "Progress"})  # type: ignore[arg-type]
     failure = (
@@ -40,24 +60,27 @@ def gauge(manifest: JobManifest, done: int, total: int, unit: str) -> list[Any]:
     ]
 
 
-def stop_or_resume(key: str, state: str) -> html.Button:
-    if state in ACTIVE:
-        return widgets.action("Stop", "request", {"key": key, "request": "stop"})
-    return widgets.action("Resume", "resume", {"key": key}, primary=True)
+def stop_or_resume(context: Context, key: str, state: str) -> html.Button:
+    if state not in ACTIVE:
+        return widgets.action("Resume", "resume", {"key": key}, primary=True)
+    if is_stopping(context):
+        return widgets.button(STOPPING, disabled=True)
+    return widgets.action("Stop", "request", {"key": key, "request": "stop"}, data={"meanwhile": STOPPING})
 
 
 @action("request")
 def request(context: Context, values: Values) -> Reply:
     job = job_at(context.workspace, values["key"])
-    if job.status().state in ACTIVE:
-        job.request(values["request"])
-    return Reply()
+    if job.status().state not in ACTIVE:
+        return Reply(notice=f"This {job.noun} is no longer going.")
+    job.request(values["request"])
+    on_show = values["key"] in (context.view.run, context.view.study)
+    return Reply(patch={"stopping": True} if values["request"] == "stop" and on_show else None)
 
 
 @action("resume")
 def resume(context: Context, values: Values) -> Reply:
     job = job_at(context.workspace, values["key"])
-    if job.status().state in ("finished", *ACTIVE):
-        raise UserError(f"This {job.noun} is finished, or already going.")
-    job.announce()
-    return Reply(job=values["key"])
+    if job.status().state == "finished":
+        return Reply(notice=f"This {job.noun} has finished.")
+    return Reply(job=values["key"], patch={"stopping": None})

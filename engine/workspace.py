@@ -4,10 +4,14 @@ Each is known by a key, such as "ageing-3fa9c1", "gallery/exact/mux_0.04_300" or
 can lead only into the workspace, the gallery, or what the user opened when starting the server.
 """
 
+import errno
 import os
 import re
 import secrets
+import shutil
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -15,6 +19,8 @@ from platformdirs import user_data_path
 from engine.errors import UserError
 
 GALLERY = Path(__file__).parent / "gallery" / "runs"
+TRASH_SECONDS = 24 * 3600  # how long what is deleted stays on disk
+_TICKET = re.compile(r"[0-9a-f]{16}")
 _KEY = re.compile(r"[\w+][\w .+-]{0,120}(/[\w+][\w .+-]{0,120}){0,2}")
 
 
@@ -58,7 +64,12 @@ class Workspace:
         found = {path.name: path for path in own if _KEY.fullmatch(path.name)}
         found |= {name: path for name, path in self.mounts.items() if name != "gallery"}
         found |= {f"gallery/{path.name}": path for path in sorted(self.mounts["gallery"].glob("[!.]*/"))}
-        return [key for key, path in found.items() if is_wanted(path)]
+        wanted = []
+        for key, path in found.items():
+            with suppress(OSError):  # a folder that may not be entered
+                if is_wanted(path):
+                    wanted.append(key)
+        return wanted
 
     def input_folders(self, setting: str) -> dict[str, Path]:
         """The folders that the page may offer for a setting: those in the workspace's folder of that name."""
@@ -67,6 +78,41 @@ class Workspace:
     def new_path(self, stem: str) -> Path:
         """For a new folder. The name is random, so a link to a deleted run never leads to a later one."""
         return self.root / f"{stem}-{secrets.token_hex(4)}"
+
+    @property
+    def trash(self) -> Path:
+        return self.root / ".trash"
+
+    def discard(self, key: str) -> str | None:
+        """Move a folder to the trash, and return the ticket that restores it. On a full disk, delete it."""
+        path = self.path(key)
+        self.empty_old_trash()
+        ticket = secrets.token_hex(8)
+        try:
+            (self.trash / ticket).mkdir(parents=True)
+            path.rename(self.trash / ticket / key)
+        except OSError as error:
+            if error.errno != errno.ENOSPC:
+                raise
+            shutil.rmtree(path)
+            return None
+        return ticket
+
+    def restore(self, ticket: str) -> str:
+        """Bring a discarded folder back, and return its key."""
+        kept = next((self.trash / ticket).glob("*"), None) if _TICKET.fullmatch(ticket) else None
+        if kept is None:
+            raise UserError("It is no longer in the trash.")
+        if (self.root / kept.name).exists():
+            raise UserError(f"Something else is called {kept.name} now. The deleted one is in {kept.parent}.")
+        kept.rename(self.root / kept.name)
+        kept.parent.rmdir()
+        return kept.name
+
+    def empty_old_trash(self) -> None:
+        for folder in self.trash.glob("*/"):
+            if time.time() - _birth(folder) > TRASH_SECONDS:
+                shutil.rmtree(folder, ignore_errors=True)
 
 
 def _birth(folder: Path) -> float:

@@ -9,7 +9,7 @@ import time
 import urllib.request
 from pathlib import Path
 
-from client import act, ask, job, order, post  # a copy of components/client.py
+from client import act, ask  # a copy of components/client.py
 
 COMMAND = str(Path(sys.executable).with_name("paretoscope"))
 OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -38,14 +38,13 @@ def check_pages(url):
 
 def check_exports(url):
     for what in ("front", "design", "page", "archive"):
-        reply = post(url, order("export", {"what": what}, run="gallery/reservoir"))["response"]
-        assert len(base64.b64decode(reply["download"]["data"]["content"])) > 1000
+        reply = act(url, "export", {"what": what}, run="gallery/reservoir")
+        assert len(base64.b64decode(reply["download"]["content"])) > 1000
 
 
 def check_evolve(url):
     reply = act(url, "evolve", {"model": "ageing", "population": 8, "generations": 3}, run="gallery/ageing")
     assert "job" in reply, reply
-    post(url, job(reply["job"]))
     deadline = time.monotonic() + 120
     while (state := ask(url, "status", run=reply["job"])["patch"]["state"]) != "finished":
         assert time.monotonic() < deadline, state

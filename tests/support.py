@@ -51,6 +51,15 @@ def wait_for(condition, seconds=120):
     return result
 
 
+def app_after(code):
+    """The command, for `serving`, with some lines of Python run first to inject a fault."""
+    return [
+        sys.executable,
+        "-c",
+        f"import sys; sys.path.insert(0, {str(ROOT)!r})\n{code}\nimport app; app.main()",
+    ]
+
+
 def rows_of(text):
     return list(csv.DictReader(io.StringIO(text)))
 

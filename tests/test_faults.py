@@ -16,8 +16,17 @@ from engine.runs.folder import Run
 from engine.runs.runner import evolve
 from engine.studies.conductor import conduct
 from engine.studies.folder import Study, members_of, plan
-from tests.components.client import act, ask, job, post
-from tests.support import APP, assert_same_state, is_gone, serving, small_run, small_settings, wait_for
+from tests.components.client import act, ask, order, post
+from tests.support import (
+    APP,
+    app_after,
+    assert_same_state,
+    is_gone,
+    serving,
+    small_run,
+    small_settings,
+    wait_for,
+)
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs the fork server and POSIX signals")
 KILLS = int(os.environ.get("PARETOSCOPE_KILLS", 52))
@@ -46,11 +55,9 @@ def finish(folder):
 
 
 def start(server, folder):
-    """Resume as the page does, and return the job's process once it is at work."""
-    if folder.manifest().state != "new":
-        assert act(server.url, "resume", {"key": folder.path.name})["job"]
-    post(server.url, job(folder.path.name))
-    wait_for(lambda: folder.manifest().state != "new")
+    """Resume as the page does, and wait until the job's process is at work."""
+    assert act(server.url, "resume", {"key": folder.path.name})["job"]
+    wait_for(lambda: folder.manifest().state not in ("new", "compiling"))
 
 
 def jobs_of(server):
@@ -95,16 +102,86 @@ def test_runs_and_studies_survive_kills_and_resume_to_the_unbroken_result(tmp_pa
             assert_same_state(state, expected)
 
 
-def test_ctrl_c_on_the_server_saves_its_job_and_leaves_no_process(workspace):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_a_server_that_ends_saves_its_job_and_leaves_no_process(workspace, number):
     run = small_run(workspace.root / "run", "paper", generations=200_000)
     with serving(workspace.root) as server:
         start(server, run)
         wait_for(lambda: run.manifest().generation)
         family = psutil.Process(server.pid).children(recursive=True)
-        server.send_signal(signal.SIGINT)
-        assert server.wait(60) == 0
-    assert run.manifest().state == "stopped" and "Traceback" not in server.log.read_text()
+        server.send_signal(number)
+        assert server.wait(60) == (-number if number == signal.SIGKILL else 0)
     wait_for(lambda: all(map(is_gone, family)), 30)
+    assert run.manifest().state == "stopped" and "Traceback" not in server.log.read_text()
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+def test_a_job_that_cannot_stop_does_not_outlive_the_server(workspace, number):
+    run = small_run(workspace.root / "run", "paper", generations=200_000)
+    with serving(workspace.root) as server:
+        start(server, run)
+        wait_for(lambda: run.manifest().generation)
+        stuck = run.path / "requests" / "0.json"
+        stuck.parent.mkdir(exist_ok=True)
+        os.mkfifo(stuck)  # reading it never ends
+        wait_for(lambda: opens_for_writing(stuck))
+        family = psutil.Process(server.pid).children(recursive=True)
+        server.send_signal(number)
+        wait_for(lambda: all(map(is_gone, family)), 30)
+    assert run.status().state == "interrupted" and len(run.front())
+
+
+def opens_for_writing(pipe):
+    """It does once the pipe has a reader."""
+    with suppress(OSError):
+        return os.open(pipe, os.O_WRONLY | os.O_NONBLOCK)
+    return None
+
+
+def test_a_job_that_waits_for_the_compiler_obeys_stop_and_ends_with_the_server(
+    workspace, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "kernels"))
+    run = small_run(workspace.root / "run", "paper")
+    for number, state in ((signal.SIGTERM, "stopped"), (signal.SIGKILL, "interrupted")):
+        with serving(workspace.root) as server:
+            act(server.url, "resume", {"key": "run"})
+            assert act(server.url, "request", {"key": "run", "request": "stop"}, run="run")["patch"][
+                "stopping"
+            ]
+            wait_for(lambda: run.status().state == "stopped")
+            act(server.url, "resume", {"key": "run"})
+            wait_for(lambda: run.status().state == "compiling")
+            assert jobs_of(server) == []
+            server.send_signal(number)
+            server.wait(60)
+        assert (run.status().state, run.status().generation) == (state, 0)
+
+
+def test_a_spawned_job_has_low_priority_and_heeds_what_was_asked_before_it_was_up(workspace):
+    run = small_run(workspace.root / "run", "paper", generations=200_000)
+    spawning = app_after("from components import jobs; jobs.START_METHOD = 'spawn'")
+    with serving(workspace.root, app=spawning) as server:
+        act(server.url, "resume", {"key": "run"})
+        act(server.url, "request", {"key": "run", "request": "pause"})
+        wait_for(lambda: run.manifest().state == "paused")
+        children = psutil.Process(server.pid).children()
+        (job,) = [child for child in children if "spawn_main" in " ".join(child.cmdline())]
+        assert job.nice() >= 10 and run.manifest().generation == 0
+
+
+def test_a_job_starts_once_though_its_order_comes_twice_and_no_reply_is_read(workspace):
+    evolve_order = order("evolve", {"model": "ageing", "population": 8, "generations": 200_000})
+    with serving(workspace.root) as server, ThreadPoolExecutor(4) as tabs:
+        list(tabs.map(lambda _: post(server.url, evolve_order), range(4)))
+        (run,) = map(Run, workspace.root.glob("ageing-*"))
+        wait_for(lambda: run.manifest().generation)
+        run.request("stop")
+        wait_for(lambda: not jobs_of(server))
+        replies = list(tabs.map(lambda _: act(server.url, "resume", {"key": run.path.name}), range(4)))
+        assert [reply.get("error") for reply in replies] == [None] * 4
+        wait_for(lambda: run.manifest().state == "running")
+        assert len(jobs_of(server)) == 1
 
 
 def test_a_server_that_ends_during_the_first_ever_compilation_leaves_no_compiler(

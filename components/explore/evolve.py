@@ -1,5 +1,6 @@
 """Evolve: the form for a new run, and the progress and steering of the one on show."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from dash import html
@@ -8,13 +9,15 @@ from components import forms, widgets
 from components.actions import Reply, Values, action
 from components.context import Context
 from components.panel import Answer, region
-from components.progress import POLL_MILLISECONDS, gauge, stop_or_resume
+from components.progress import gauge, poll_interval, stop_or_resume, stop_patch
 from engine import catalogue
 from engine.errors import UserError
 from engine.runs.folder import Run
 from engine.runs.job import ACTIVE
-from engine.settings import Settings
+from engine.settings import Change, Settings
 from engine.table import State
+
+MOST_CHANGES_TOLD = 3
 
 
 def section(context: Context) -> html.Section:
@@ -34,44 +37,48 @@ def section(context: Context) -> html.Section:
     )
 
 
+def settings_in_force(run: Run) -> Settings:
+    """The settings of the next generation. A rerun knows of changes that are still to come."""
+    return run.settings().at(run.manifest().generation + 1)
+
+
 def live_keys(run: Run) -> dict[str, Any]:
     """The keys of the view that change when the run does."""
     manifest = run.status()
-    return {"version": run.version(), "state": manifest.state + " and empty" * (not manifest.generation)}
+    settings = settings_in_force(run)
+    return {
+        "version": run.version(),
+        "state": manifest.state if manifest.generation else f"{manifest.state} and empty",
+        "in_force": {name: getattr(settings, name) for name in settings.steerable},
+    } | stop_patch(manifest.state)
 
 
-@region("status", ["run", "changes"])
+@region("status", ["run", "changes", "stopping"])
 def status(context: Context) -> Answer:
     """Tells the other panels, through the view, when the run has a new checkpoint."""
     run = context.run
     manifest = run.status()
-    heading = html.H2("Evolving" if manifest.state in ACTIVE else "Unfinished run")
-    children = (
-        []
-        if manifest.state == "finished"
-        else [heading, *gauge(manifest, manifest.generation, run.settings().generations, "Generation")]
-    )
-    return Answer(
-        children=children,
-        patch=live_keys(run),
-        again=POLL_MILLISECONDS
-        if manifest.state in ACTIVE
-        else None
-        if manifest.state == "finished"
-        else 2000,
-    )
-
-
-@region("evolve", ["run", "state", "model", "preset"])
-def controls(context: Context) -> list[Any]:
-    key, state = context.view.run or "", context.run.status().state
-    if state in ACTIVE:
-        asks = {"Continue": "continue", "Step": "step"} if state == "paused" else {"Pause": "pause"}
-        buttons = [
-            widgets.action(words, "request", {"key": key, "request": ask}) for words, ask in asks.items()
+    children = []
+    if manifest.state != "finished":
+        children = [
+            html.H2("Evolving" if manifest.state in ACTIVE else "Unfinished run"),
+            *gauge(context, manifest, manifest.generation, run.settings().generations, "Generation"),
         ]
-        return [widgets.row(*buttons, stop_or_resume(key, state)), *_steering(context)]
-    return [None if state == "finished" else widgets.row(stop_or_resume(key, state)), _form(context)]
+    return Answer(children=children, patch=live_keys(run), again=poll_interval(manifest.state))
+
+
+@region("evolve", ["run", "state", "model", "preset", "stopping"])
+def controls(context: Context) -> list[Any]:
+    key = context.view.run or ""
+    state = context.run.status().state
+    if state == "finished":
+        return [None, _form(context)]
+    switch = stop_or_resume(context, key, state)
+    if state not in ACTIVE:
+        return [widgets.row(switch), _form(context)]
+    asks = {"Continue": "continue", "Step": "step"} if state == "paused" else {"Pause": "pause"}
+    buttons = [widgets.action(words, "request", {"key": key, "request": ask}) for words, ask in asks.items()]
+    return [widgets.row(*buttons, switch), *_steering(context)]
 
 
 def _form(context: Context) -> html.Div:
@@ -108,30 +115,47 @@ def _form(context: Context) -> html.Div:
 
 
 def _steering(context: Context) -> list[Any]:
-    settings = context.run.settings()
-    now, controls = settings.at(settings.generations), list[Any]()
-    for name in settings.steerable:
-        title, value = type(settings).model_fields[name].title or name, getattr(now, name)
-        if name in settings.what_if:
-            controls.append(
-                widgets.slider(
-                    title,
-                    name,
-                    widgets.ladder(*settings.what_if[name], isinstance(value, int)),
-                    value,
-                    action="steer",
-                )
-            )
-        else:
-            options = forms.options_for(type(settings), name, context.workspace) or {}
-            controls.append(
-                widgets.select(title, name, options, forms.as_text(value), look="", action="steer")
-            )
-    return (
-        [widgets.hint("Steer: a change takes effect at once, and is recorded."), *controls]
-        if controls
-        else []
+    run = context.run
+    now = settings_in_force(run)
+    if not now.steerable:
+        return []
+    parts = [widgets.hint("Steer: a change takes effect at once, and is recorded.")]
+    parts += [_steering_control(context, now, name) for name in now.steerable]
+    settings = run.settings()
+    reached = run.manifest().generation
+    if coming := [change for change in settings.changes if change.generation > reached + 1]:
+        words = f"Recorded steering: {steering_words(settings, coming)}. Yours holds until the next of these."
+        parts.append(widgets.hint(words))
+    return parts
+
+
+def _steering_control(context: Context, settings: Settings, name: str) -> Any:
+    title = type(settings).model_fields[name].title or name
+    value = getattr(settings, name)
+    if name in settings.what_if:
+        steps = widgets.ladder(*settings.what_if[name], isinstance(value, int))
+        return widgets.slider(title, name, steps, value, action="steer")
+    options = forms.options_for(type(settings), name, context.workspace) or {}
+    return widgets.select(title, name, options, forms.as_text(value), look="", action="steer")
+
+
+def change_words(settings: Settings, change: Change) -> str:
+    """As in "δ → 0.3, τ → 50"."""
+    after = settings.at(change.generation)
+    return ", ".join(
+        f"{forms.short_title(type(settings), name)} → {forms.as_text(getattr(after, name))}"
+        for name in change.values
     )
+
+
+def steering_words(settings: Settings, changes: Sequence[Change]) -> str:
+    words = [
+        f"{change_words(settings, change)} at generation {change.generation:,}"
+        for change in changes[:MOST_CHANGES_TOLD]
+    ]
+    if len(changes) > MOST_CHANGES_TOLD:
+        words.append(f"and {len(changes) - MOST_CHANGES_TOLD:,} more")
+    return "; ".join(words)
 
 
 def start(context: Context, settings: Settings, inputs: State | None = None) -> Reply:
@@ -160,7 +184,7 @@ def steer(context: Context, values: Values) -> Reply:
     run = context.run
     settings = run.settings()
     changes = {name: values[name] for name in settings.steerable if name in values}
-    settings.steered(settings.generations, changes)
+    settings.steered(run.manifest().generation + 1, changes)  # raises if they do not fit
     if run.status().state not in ACTIVE:
         raise UserError("The run has ended, so it can no longer be steered.")
     run.request("steer", **changes)

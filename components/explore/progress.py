@@ -5,9 +5,10 @@ from typing import Any
 from components import figures, forms, widgets
 from components.actions import Reply, Values, action
 from components.context import Context
-from components.explore.evolve import start
+from components.explore.evolve import change_words, start, steering_words
 from components.figures import Figure, Trace
 from components.panel import panel, region
+from engine.settings import Settings
 from engine.table import Table, length, spread_rows, take
 from engine.words import duration
 
@@ -37,15 +38,14 @@ def curve(progress: Table, name: str, colour: str, **options: Any) -> list[Trace
 
 def _marks(context: Context, worded: bool = True) -> list[dict[str, Any]]:
     """A line at each steering change, and at the generation being replayed."""
-    settings, palette = context.run.settings(), context.palette
-    titles = {name: (field.title or name).split()[-1] for name, field in type(settings).model_fields.items()}
-    marks = []
-    for change in settings.changes:
-        words = ", ".join(
-            f"{titles[name]} → {forms.as_text(getattr(settings.at(change.generation), name))}"
-            for name in change.values
+    settings = context.run.settings()
+    palette = context.palette
+    marks = [
+        figures.rule(
+            palette, x=change.generation, words=f" {change_words(settings, change)}" if worded else ""
         )
-        marks.append(figures.rule(palette, x=change.generation, words=f" {words}" * worded))
+        for change in settings.changes
+    ]
     if context.view.frame is not None:
         marks.append(
             figures.rule(palette, x=context.view.frame) | {"line": {"color": palette.accent, "width": 2}}
@@ -95,10 +95,13 @@ def measures(context: Context) -> Figure:
     return grid.figure(context.palette)
 
 
-@region("settings", ["run", "state", "version"], "This run")
+@region("settings", ["run", "state", "version", "frame"], "This run")
 def settings(context: Context) -> list[Any]:
+    """The settings of the generation on show, and the steering that led to them."""
     run = context.run
-    own, manifest = run.settings(), run.manifest()
+    manifest = run.manifest()
+    generation = context.view.frame or manifest.generation
+    own = run.settings().at(generation)
     fields = type(own).model_fields
     named = [
         name
@@ -118,9 +121,20 @@ def settings(context: Context) -> list[Any]:
     }
     return [
         widgets.facts(values | {"Search time": duration(manifest.seconds)} | figures_),
-        *map(widgets.hint, own.remarks()),
+        *map(widgets.hint, [*_steering_so_far(run.settings(), generation), *own.remarks()]),
         widgets.row(widgets.action("Run it again", "rerun", title="From the start, steering included")),
     ]
+
+
+def _steering_so_far(settings: Settings, generation: int) -> list[str]:
+    changes = [change for change in settings.changes if change.generation <= generation]
+    if not changes:
+        return []
+    first = ", ".join(
+        f"{forms.short_title(type(settings), name)} {forms.as_text(getattr(settings, name))}"
+        for name in settings.steerable
+    )
+    return [f"It began with {first}, and was steered: {steering_words(settings, changes)}."]
 
 
 @action("rerun")

@@ -26,7 +26,13 @@ def server(browser, tmp_path_factory):
 
 
 @pytest.fixture
-def page(browser, server):
+def expected_errors():
+    """Parts of the console errors that a test brings about on purpose."""
+    return []
+
+
+@pytest.fixture
+def page(browser, server, expected_errors):
     """Fails its test on a console error, a lost WebGL context or a request to another host."""
     problems = []
     context = browser.new_context(base_url=server.url, viewport={"width": 1280, "height": 720})
@@ -49,5 +55,5 @@ def page(browser, server):
     )
     yield context.new_page()
     context.close()
-    assert problems == []
+    assert [problem for problem in problems if not any(part in problem for part in expected_errors)] == []
     assert "Traceback" not in server.log.read_text()

@@ -31,6 +31,33 @@ def visit(page, query=""):
     settle(page)
 
 
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True).first
+
+
+def press(page, name):
+    """Without settling: while a run goes on the page never does."""
+    button(page, name).click()
+
+
+def double_click(page, name, gap=0):
+    """The second click comes `gap` milliseconds later, on whatever is in that place by then."""
+    target = button(page, name) if isinstance(name, str) else name
+    target.click()
+    page.wait_for_timeout(gap)
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+
+
+def fill(page, **values):
+    for name, value in values.items():
+        page.locator(f'[name="{name}"]').fill(str(value))
+
+
+def await_state(page, state):
+    page.wait_for_function("state => scope.view.state === state", arg=state)
+
+
 def click(page, name, role="button"):
     page.get_by_role(role, name=name, exact=True).first.click()
     settle(page)

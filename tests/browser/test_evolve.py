@@ -3,20 +3,14 @@ import numpy as np
 from engine.pareto import choice
 from engine.runs.folder import Run
 from engine.studies.folder import Study
-from tests.browser.driver import centre, click, drag, plot, settle, view, visit
+from tests.browser.driver import centre, click, drag, fill, plot, press, settle, view, visit
 from tests.support import wait_for
-
-
-def press(page, name):
-    """While a run goes on the page never settles."""
-    page.get_by_role("button", name=name, exact=True).first.click()
 
 
 def evolve(page, server, **settings):
     before = view(page)["run"]
     page.get_by_text("More settings").click()
-    for name, value in settings.items():
-        page.locator(f'[name="{name}"]').fill(str(value))
+    fill(page, **settings)
     press(page, "Evolve")
     page.wait_for_function("before => scope.view.run !== before && scope.view.version", arg=before)
     return Run(server.workspace.path(view(page)["run"]))
@@ -59,7 +53,6 @@ def test_evolve_reload_steer_stop_resume_pick_rename_and_delete(page, server):
     page.locator('#library [name="title"]').first.fill("<i>mine</i>")
     click(page, "Rename")
     assert run.title() == "<i>mine</i>" and "<i>mine</i>" in page.locator("#run-chooser").inner_text()
-    page.on("dialog", lambda dialog: dialog.accept())
     click(page, "Delete")
     assert not run.path.exists() and view(page)["run"] == "gallery/ageing"
 
@@ -125,15 +118,7 @@ def test_a_small_reservoir_run_shows_the_picked_circuits_wiring_and_trajectories
 
 def test_a_study_is_estimated_started_watched_and_browsed(page, server):
     visit(page, "?page=studies")
-    for name, value in {
-        "task": "mux",
-        "damage": "0.04, 0.3",
-        "lifespan": "50",
-        "population": "20",
-        "generations": "20",
-        "replicates": "2",
-    }.items():
-        page.locator(f'[name="{name}"]').fill(value)
+    fill(page, task="mux", damage="0.04, 0.3", lifespan=50, population=20, generations=20, replicates=2)
     press(page, "Estimate the time")
     assert "4 runs: about" in page.locator("#forecast p").inner_text()
     press(page, "Start this study")

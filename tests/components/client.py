@@ -1,6 +1,7 @@
-"""Speaks to the dashboard's callbacks as the browser's scripts do."""
+"""Speaks to the dashboard as the browser's scripts do."""
 
 import json
+import secrets
 import urllib.request
 
 
@@ -23,22 +24,18 @@ def question(panel, **view):
 
 
 def order(name, values, **view):
-    outputs = [{"id": "reply", "property": "data"}, {"id": "download", "property": "data"}]
-    return _body(
-        "..reply.data...download.data..",
-        outputs,
-        "action",
-        {"name": name, "values": values, "view": view, "at": 0},
-    )
+    return {"id": secrets.token_hex(8), "name": name, "values": values, "view": view}
 
 
 def job(key):
-    return _body("job-ended.data", {"id": "job-ended", "property": "data"}, "job", {"key": key})
+    return _body("job-ended.data", {"id": "job-ended", "property": "data"}, "job", key)
 
 
 def post(url, body):
+    """An order goes to the actions, anything else to Dash."""
+    path = "action" if "name" in body else "_dash-update-component"
     request = urllib.request.Request(
-        f"{url}_dash-update-component", json.dumps(body).encode(), {"Content-Type": "application/json"}
+        url + path, json.dumps(body).encode(), {"Content-Type": "application/json"}
     )
     with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=120) as response:
         return json.load(response)
@@ -53,4 +50,4 @@ def ask(url, panel, **view):
 
 
 def act(url, name, values, **view):
-    return post(url, order(name, values, **view))["response"]["reply"]["data"]
+    return post(url, order(name, values, **view))

@@ -1,30 +1,18 @@
+import json
+import mimetypes
+import re
 import stat
 import sys
 from pathlib import Path
 
 import pytest
 
-from components import dashboard, jobs
+from components import dashboard
 from tests.components.client import answer_in, job, order, question
 
 CALLBACK = "/_dash-update-component"
+ACTION = "/action"
 GUEST = {"REMOTE_ADDR": "192.0.2.7"}  # only a label on an in-process request
-
-
-@pytest.fixture
-def manager():
-    manager = jobs.JobManager()
-    yield manager
-    manager.close()
-
-
-@pytest.fixture
-def client(workspace, manager):
-    return dashboard.build(workspace, manager).server.test_client()
-
-
-def reply(response):
-    return response.json["response"]["reply"]["data"]
 
 
 @pytest.mark.parametrize(
@@ -42,26 +30,23 @@ def test_the_host_header_is_checked(client, host, status):
 
 
 def test_other_sites_cannot_post(client, workspace):
-    assert (
-        client.post(
-            CALLBACK, json=order("evolve", {"model": "ageing"}), headers={"Origin": "http://evil.example"}
-        ).status_code
-        == 403
-    )
+    evolve = order("evolve", {"model": "ageing"})
+    assert client.post(ACTION, json=evolve, headers={"Origin": "http://evil.example"}).status_code == 403
+    assert client.post(ACTION, data=json.dumps(evolve), content_type="text/plain").status_code == 415
     assert client.post("/upload", data=b"1 2").status_code == 400
     assert not workspace.root.exists()
+
+
+def test_no_browser_fires_the_background_callback(client):
+    assert client.post(CALLBACK, json=job("gallery/ageing")).status_code == 403
 
 
 @pytest.mark.parametrize("guest", [{"environ_base": GUEST}, {"headers": {"X-Forwarded-For": "192.0.2.7"}}])
 def test_other_machines_may_look_but_change_nothing(client, workspace, guest):
     response = client.post(CALLBACK, json=question("surface", run="gallery/ageing"), **guest)
     assert "figure" in answer_in(response.json)
-    assert (
-        "download"
-        in client.post(CALLBACK, json=order("export", {"what": "front"}, run="gallery/ageing"), **guest).json[
-            "response"
-        ]
-    )
+    export = order("export", {"what": "front"}, run="gallery/ageing")
+    assert client.post(ACTION, json=export, **guest).json["download"]["name"].endswith("front.csv")
     changing = {part.key for part in dashboard.parts() if getattr(part, "changes", False)}
     assert {
         "evolve",
@@ -71,12 +56,12 @@ def test_other_machines_may_look_but_change_nothing(client, workspace, guest):
         "request",
         "resume",
         "start-study",
-        "edit-scenes",
+        "remove-scene",
+        "restore",
     } <= changing
     for name in changing:
         assert (
-            "read-only"
-            in reply(client.post(CALLBACK, json=order(name, {"model": "ageing"}), **guest))["error"]
+            "read-only" in client.post(ACTION, json=order(name, {"model": "ageing"}), **guest).json["error"]
         )
     assert client.post(CALLBACK, json=job("gallery/ageing"), **guest).status_code == 403
     assert client.post("/upload", data=b"1 2", **guest).status_code == 403
@@ -84,12 +69,10 @@ def test_other_machines_may_look_but_change_nothing(client, workspace, guest):
 
 
 def test_the_page_cannot_name_a_path(client, tmp_path):
-    assert (
-        "no folder"
-        in reply(
-            client.post(CALLBACK, json=order("evolve", {"model": "reservoir", "images": str(tmp_path)}))
-        )["error"]
-    )
+    evolve = order("evolve", {"model": "reservoir", "images": str(tmp_path)})
+    assert "no folder" in client.post(ACTION, json=evolve).json["error"]
+    restore = order("restore", {"ticket": "../..", "show": False})
+    assert "no longer in the trash" in client.post(ACTION, json=restore).json["error"]
     for view in ({"run": str(tmp_path)}, {"run": "../x"}, {"run": "gallery/ageing", "overlay": ["../.."]}):
         response = client.post(CALLBACK, json=question("surface", **view))
         assert "nothing called" in answer_in(response.json)["message"]
@@ -118,12 +101,20 @@ def test_oversized_requests_and_settings_are_refused(client):
         ).status_code
         == 413
     )
-    assert (
-        "population"
-        in reply(client.post(CALLBACK, json=order("evolve", {"model": "ageing", "population": 10**9})))[
-            "problems"
-        ]
-    )
+    evolve = order("evolve", {"model": "ageing", "population": 10**9})
+    assert "population" in client.post(ACTION, json=evolve).json["problems"]
+
+
+def test_scripts_and_styles_keep_their_types_whatever_the_system_calls_them(client, monkeypatch):
+    mimetypes.init()
+    types = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+    for suffix in types:
+        monkeypatch.setitem(mimetypes.types_map, suffix, "text/plain")
+    assert mimetypes.guess_type("a.js")[0] == "text/plain"
+    links = re.findall(r'(?:src|href)="([^"?]+)', client.get("/").text)
+    assert any("dash_renderer" in link for link in links)
+    served = {(Path(link).suffix, client.get(link).mimetype) for link in links if not link.endswith(".ico")}
+    assert served == set(types.items())
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions")

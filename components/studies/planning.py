@@ -1,0 +1,157 @@
+"""A new study: its form, the list of its conditions with the time they need, and its start."""
+
+import math
+import re
+from typing import Any
+
+from dash import html
+
+from components import forms, widgets
+from components.actions import Reply, Values, action
+from components.context import Context
+from components.panel import region
+from engine import catalogue
+from engine.errors import SettingsError, UserError
+from engine.search.crew import core_count
+from engine.settings import Settings
+from engine.studies.folder import Study, StudyManifest, members_of, plan
+from engine.words import counted, duration
+
+SEPARATOR = re.compile(r",\s|;")  # beyond doubt, unlike a comma alone
+THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
+DECIMAL_COMMA = re.compile(r"\d+,\d+")
+
+
+@region("study-form", ["model"])
+def form(context: Context) -> Any:
+    model = context.view.option("model", catalogue.model_names()[0], catalogue.model_names())
+    settings = catalogue.settings_class(model)
+    lists = []
+    for name, values in settings.study_axes.items():
+        text = ", ".join(map(_as_typed, values))
+        lists.append(widgets.field(f"{settings.model_fields[name].title}: a list", name, text, look="wide"))
+    rest = [name for name in settings.visible() if name not in settings.study_axes]
+    sizes = [name for name in rest if name in (*settings.basic, "population", "generations", "replicates")]
+    defaults = settings.parse({})
+    seeds = [] if "replicates" in rest else [widgets.field("Seeds", "seeds", 1)]
+    more = html.Details(
+        [
+            html.Summary("More settings"),
+            forms.fields(defaults, [name for name in rest if name not in sizes], context.workspace),
+        ],
+        className="more",
+    )
+    estimator = widgets.action(
+        "Estimate the time", "estimate", {"model": model}, primary=True, data={"meanwhile": "Estimating…"}
+    )
+    parts = [
+        html.H2("A new study"),
+        forms.model_menu("model", catalogue.model_names()[0], also={"draft": None}),
+        widgets.grid([*lists, *seeds]),
+        forms.fields(defaults, sizes, context.workspace),
+        more,
+        widgets.row(estimator),
+        forecast.slot(eager=True, className="stack", **widgets.data_attributes(reveal="")),
+    ]
+    return widgets.form(parts, id=f"study form {model}", **widgets.data_attributes(outdates="draft"))
+
+
+@region("forecast", ["draft"])
+def forecast(context: Context) -> list[Any]:
+    """The conditions of the draft: every combination of the values listed."""
+    draft = context.view.option("draft", dict[str, Any]())
+    if not draft:
+        return []
+    manifest = StudyManifest.model_validate_json(draft["plan"])
+    fields = catalogue.settings_class(manifest.model).model_fields
+    lines: list[Any] = []
+    for name, values in manifest.axes.items():
+        badges = [html.Span(_as_typed(value), className="badge") for value in values]
+        lines += [html.Dt(fields[name].title or name), html.Dd(badges)]
+    sizes = [len(values) for values in manifest.axes.values()]
+    count = counted(math.prod(sizes), "condition")
+    return [
+        html.H3(f"{' × '.join(map(str, sizes))} = {count}" if len(sizes) > 1 else count),
+        html.Dl(lines, className="conditions"),
+        html.P(draft["words"], role="status"),
+        widgets.row(
+            widgets.action("Start this study", "start-study", {"model": manifest.model}, primary=True)
+        ),
+    ]
+
+
+def _as_typed(value: Any) -> str:
+    return str(value).replace(",", "+")
+
+
+def listed_values(settings: type[Settings], name: str, text: str) -> list[str]:
+    """The values in a typed list. A comma that could also be part of one value is refused."""
+    values = []
+    for item in SEPARATOR.split(text):
+        parts = [part.strip() for part in item.split(",") if part.strip()]
+        if len(parts) > 1 and (whole := _as_one_value(settings, name, ",".join(parts))):
+            question = (
+                f"Is “{item.strip()}” one value or {len(parts)}? "
+                f"Write “{whole}” for one, or “{', '.join(parts)}” for {len(parts)}."
+            )
+            raise SettingsError({name: question})
+        values += parts
+    return values
+
+
+def _as_one_value(settings: type[Settings], name: str, text: str) -> str | None:
+    """How to write a text with commas as one valid value of a setting, if it can be read so."""
+    readings = []
+    if THOUSANDS.fullmatch(text):
+        readings.append(text.replace(",", ""))
+    if DECIMAL_COMMA.fullmatch(text):
+        readings.append(text.replace(",", "."))
+    for reading in (*readings, _as_typed(text)):
+        try:
+            settings.parse({name: reading})
+        except SettingsError:
+            continue
+        return reading
+    return None
+
+
+def _planned(context: Context, values: Values) -> StudyManifest:
+    settings = catalogue.settings_class(values["model"])
+    given = forms.typed_settings(settings, values, context.workspace)
+    axes = {
+        name: listed_values(settings, name, given.pop(name)) for name in settings.study_axes if name in given
+    }
+    if not str(values.get("seeds", "1")).strip().isdecimal():
+        raise UserError("Seeds must be a whole number.")
+    return plan(values["model"], given, axes, int(values.get("seeds", 1)))
+
+
+def _draft(manifest: StudyManifest) -> dict[str, str]:
+    from engine.studies.conductor import estimate
+
+    members = members_of(manifest)
+    runs = sum(len(member.settings.parts()) for member in members)
+    workers = min(runs, core_count())
+    words = (
+        f"{counted(runs, 'run')}: "
+        f"about {duration(estimate(manifest) / workers)} on {counted(workers, 'core')}."
+    )
+    remarks = dict.fromkeys(remark for member in members for remark in member.settings.remarks())
+    return {"words": " ".join([words, *remarks]), "plan": manifest.model_dump_json()}
+
+
+@action("estimate")
+def estimate(context: Context, values: Values) -> Reply:
+    return Reply(patch={"draft": _draft(_planned(context, values))})
+
+
+@action("start-study")
+def start(context: Context, values: Values) -> Reply:
+    """Start what the form says, but only if that is what the page lists."""
+    manifest = _planned(context, values)
+    draft = context.view.option("draft", dict[str, Any]())
+    if not draft or not manifest.has_plan_of(StudyManifest.model_validate_json(draft["plan"])):
+        notice = "The form has changed, so nothing was started. Check the new list of conditions."
+        return Reply(patch={"draft": _draft(manifest)}, notice=notice)
+    key = Study.create(context.workspace.new_path("study"), manifest).path.name
+    return Reply(go={"page": "studies", "study": key}, job=key)
