@@ -5,16 +5,16 @@
   const OFFLINE = "Not done: the server is not running.";
   const LOST = "The server did not answer, so this may not have been done.";
   const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
-  const queues = {}; // by action, so that two steers arrive in their order
+  const queues = {}; // by action, so that Pause and Stop, say, arrive in their order
   let latest = null; // the order that is under way, or has only just been answered
 
   async function post(path, body, headers) {
-    if (scope.offline) return { error: OFFLINE, unsent: true };
+    if (scope.offline) return { error: OFFLINE, unanswered: true };
     try {
       const response = await fetch(path, { method: "POST", body, headers });
       return response.ok ? await response.json() : { error: `The server refused: ${response.statusText}.` };
     } catch {
-      return { error: LOST, unsent: true };
+      return { error: LOST, unanswered: true };
     }
   }
 
@@ -35,8 +35,8 @@
     if (error) complaint.scrollIntoView({ block: "nearest" });
   }
 
-  function obey({ go, patch, notice, undo, download, error, unsent, problems = {} }, topic, form) {
-    const inForm = form?.isConnected && !unsent;
+  function obey({ go, patch, notice, undo, download, error, unanswered, problems = {} }, topic, form) {
+    const inForm = form?.isConnected && !unanswered;
     if (inForm) complain(form, error, problems);
     scope.dismiss(topic);
     if (error && !inForm) scope.notify(error, { bad: true, topic });
@@ -46,18 +46,23 @@
     if (!error) scope.refresh(patch);
   }
 
-  // Runs `work`, unless it repeats the latest order. Resolves to false if the server refused.
-  async function once(signature, work) {
-    if (latest?.signature === signature) return true;
-    const order = { signature };
-    latest = order;
-    const { error } = await work();
-    if (!error) {
-      do await pause(ECHO);
-      while (scope.isNavigating() && !scope.offline); // the old page's button is still there
+  // Runs `work`, unless it repeats the latest order. Resolves to whether the server did it.
+  function once(signature, work) {
+    if (latest?.signature !== signature) {
+      const order = { signature, outcome: work().then(outlastEcho) };
+      order.outcome.finally(() => {
+        if (latest === order) latest = null;
+      });
+      latest = order;
     }
-    if (latest === order) latest = null;
-    return !error;
+    return latest.outcome;
+  }
+
+  async function outlastEcho({ error }) {
+    if (error) return false;
+    do await pause(ECHO);
+    while (scope.isNavigating() && !scope.offline); // the old page's button is still there
+    return true;
   }
 
   scope.act = (name, values, form = null) => {
@@ -76,7 +81,8 @@
     if (!file) return;
     const most = Number(document.querySelector("[data-upload]")?.dataset.upload);
     if (file.size > most) {
-      return obey({ error: `${file.name} is larger than ${most >> 20} MB, the most that can be opened.` }, "upload");
+      const error = `${file.name} is larger than ${most >> 20} MB, the most that can be opened.`;
+      return obey({ error }, "upload");
     }
     await once(JSON.stringify([file.name, file.size]), async () => {
       scope.dismiss("upload");

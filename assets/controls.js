@@ -55,14 +55,20 @@
   // A control that calls an action keeps the user's value until the one in force changes.
   function showInForce(control, { key, fallback }, show) {
     const value = scope.view.in_force?.[key] ?? fallback;
-    if (control.told === String(value) || control.matches(":active")) return;
+    if (control.told === String(value) || control.sending || control.matches(":active")) return;
     control.told = String(value);
     show(value);
   }
 
-  async function send(control, { action, key }, value) {
-    if (await scope.act(action, { [key]: value })) return;
-    control.told = undefined;
+  // Of the values chosen while one is on its way, as with a held arrow key, only the last is sent.
+  async function send(control, spec, value) {
+    control.wanted = value;
+    if (control.sending) return;
+    control.sending = true;
+    const done = await scope.act(spec.action, { [spec.key]: value });
+    control.sending = false;
+    if (done && control.wanted !== value) return send(control, spec, control.wanted);
+    if (!done) control.told = undefined;
     scope.showControls();
   }
 
@@ -122,12 +128,10 @@
   // The rest of a double click does nothing, whatever has taken the control's place by then.
   for (const type of ["mousedown", "mouseup", "click", "dblclick"]) {
     addEventListener(type, (event) => {
-      if (event.detail > 1 && clickedOnce) {
-        event.preventDefault();
-        event.stopImmediatePropagation();
-      } else if (type === "click" && event.isTrusted) {
-        clickedOnce = Boolean(event.target.closest(ONCE));
-      }
+      if (type === "mousedown" && event.detail === 1) clickedOnce = Boolean(event.target.closest(ONCE));
+      if (event.detail < 2 || !clickedOnce) return;
+      event.preventDefault();
+      event.stopImmediatePropagation();
     }, true);
   }
 

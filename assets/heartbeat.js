@@ -5,9 +5,9 @@
   const INTERVAL = 700; // milliseconds
   const SECOND_TRY = 100;
   const PATIENCE = 15_000;
-  const DOWN = "The server is not running. This page carries on by itself once it is back.";
+  const DOWN = "The server is not running. This page will reconnect by itself.";
   const SLOW = "Waiting for the server, which is busy or paused.";
-  const banner = Object.assign(document.createElement("div"), { id: "banner", className: "live", role: "status" });
+  const banner = Object.assign(document.createElement("div"), { id: "banner", role: "status" });
   let last = null; // the latest heartbeat
   let misses = 0;
 
@@ -27,7 +27,8 @@
     say("");
     const restarted = last && beat.instance !== last.instance;
     if (misses || restarted) announce(false);
-    if (last && beat.failure && beat.failure.at !== last.failure?.at) scope.notify(beat.failure.words, { bad: true });
+    const failed = last && beat.failure?.at !== last.failure?.at;
+    if (failed && beat.failure) scope.notify(beat.failure.words, { bad: true });
     last = beat;
     misses = 0;
   }

@@ -9,7 +9,8 @@
     const host = document.querySelector("dialog[open]") ?? document.body;
     if (tray.children.length && tray.parentNode !== host) host.append(tray);
   }
-  new MutationObserver(place).observe(document.body, { childList: true, subtree: true, attributeFilter: ["open"] });
+  const watched = { childList: true, subtree: true, attributeFilter: ["open"] };
+  new MutationObserver(place).observe(document.body, watched);
 
   function undoButton([action, values]) {
     const button = scope.element("button", {}, "Undo");

@@ -39,7 +39,8 @@
   }
 
   function askWhatIsDue() {
-    const asking = scope.isNavigating() ? [document.getElementById("page")] : holders(); // the others may be about to go
+    // While the page itself is behind, the others may be about to go.
+    const asking = scope.isNavigating() ? [document.getElementById("page")] : holders();
     const due = asking.filter((holder) => !holder.busy && isDue(holder));
     // A callback takes Dash longer than most panels take the server, so those that were quick share one.
     ask(due.filter((holder) => holder.quick));

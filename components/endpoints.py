@@ -7,6 +7,7 @@ says nothing when a request fails.
 import base64
 import secrets
 from collections.abc import Iterable
+from operator import itemgetter
 from threading import Condition
 from typing import Any
 
@@ -38,9 +39,9 @@ def connect(server: Flask, workspace: Workspace, actions: Iterable[Action], mana
         return reply
 
     # A browser sends a request again by itself if the connection breaks before the reply.
-    perform_once = cached(LRUCache(REMEMBERED_ORDERS), lambda order: order["id"], condition=Condition())(
-        perform
-    )
+    @cached(LRUCache(REMEMBERED_ORDERS), key=itemgetter("id"), condition=Condition())
+    def perform_once(order: dict[str, Any]) -> Reply:
+        return perform(order)
 
     def answer(order: dict[str, Any]) -> dict[str, Any]:
         try:

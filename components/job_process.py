@@ -11,7 +11,7 @@ import psutil
 from engine.errors import explain
 from engine.workspace import Workspace
 
-STOP_SECONDS = 4  # for a job to save and end, once its server is going or gone
+STOP_SECONDS = 3  # for a job to save and end, once its server is going or gone
 NICENESS = 10
 
 

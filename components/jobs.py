@@ -25,6 +25,7 @@ from engine.runs.job import ACTIVE, POLL, Job, Request
 from engine.workspace import Workspace
 
 HEAD_START = 3  # seconds in which the first screen has the cores to itself
+LAST_WORD_SECONDS = 0.5  # to record that a job was killed
 START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"  # a fork of the server could hang
 
 
@@ -35,7 +36,7 @@ def stores() -> list[dcc.Store]:
 class JobManager(DiskcacheManager):
     def __init__(self) -> None:
         # diskcache unpickles what it finds, so its folder is new and only its owner can enter it.
-        self._folder = tempfile.TemporaryDirectory(prefix="paretoscope-")
+        self._folder = tempfile.TemporaryDirectory(prefix="paretoscope-", ignore_cleanup_errors=True)
         self._loader = Thread(target=self._load_kernels, daemon=True)
         self._kernels_wanted = Event()
         self._kernels_loaded = Event()
@@ -88,6 +89,8 @@ class JobManager(DiskcacheManager):
             supervisor.join(deadline - time.monotonic())
         for process in multiprocess.active_children():
             process.kill()
+        for supervisor in supervisors.values():
+            supervisor.join(LAST_WORD_SECONDS)
         self.handle.close()
         self._folder.cleanup()
 
@@ -147,7 +150,7 @@ class JobManager(DiskcacheManager):
         try:
             if job.manifest().state == "new":
                 with files.sole_writer(job.path):
-                    job.update(state="failed", error=error)
+                    job.update(state="interrupted" if self._closing.is_set() else "failed", error=error)
             if job.manifest().state not in ACTIVE:
                 return
         except (UserError, OSError):

@@ -15,12 +15,14 @@ from engine.errors import UserError
 from engine.imports.folder import Import
 from engine.runs import files
 from engine.runs.folder import Run
-from engine.runs.job import ACTIVE, Job
+from engine.runs.job import ACTIVE, POLL, Job
 from engine.studies.folder import Study
 from engine.workspace import Workspace
 
 OPENING_RUN = "gallery/ageing"
-UNREADABLE = (UserError, OSError, OverflowError, RecursionError, *files.DAMAGE)  # from a damaged folder
+RELEASE_SECONDS = 4
+# What reading a damaged folder can raise.
+UNREADABLE = (UserError, OSError, OverflowError, RecursionError, *files.DAMAGE)
 
 
 def job_at(workspace: Workspace, key: str) -> Job[Any]:
@@ -34,6 +36,13 @@ def own_job(workspace: Workspace, key: str) -> Job[Any]:
     if not workspace.is_own(key):
         raise UserError("Bundled runs, opened folders and a study's runs stay as they are.")
     return job_at(workspace, key)
+
+
+def await_release(job: Job[Any]) -> None:
+    """A job that has just stopped holds its folder a moment longer, while its workers end."""
+    deadline = time.monotonic() + RELEASE_SECONDS
+    while job.manifest().state not in ACTIVE and files.has_writer(job.path) and time.monotonic() < deadline:
+        time.sleep(POLL)
 
 
 def titles(workspace: Workspace, keys: list[str]) -> dict[str, str]:
@@ -145,6 +154,7 @@ def delete(context: Context, values: Values) -> Reply:
 
 def _is_going(job: Job[Any]) -> bool:
     with suppress(*UNREADABLE):
+        await_release(job)
         if job.status().state in ACTIVE:
             return True
     return files.has_writer(job.path)

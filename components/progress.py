@@ -7,7 +7,7 @@ from dash import html
 from components import widgets
 from components.actions import Reply, Values, action
 from components.context import Context
-from components.library import job_at
+from components.library import await_release, job_at
 from engine.runs.job import ACTIVE, JobManifest
 from engine.words import duration
 
@@ -83,4 +83,5 @@ def resume(context: Context, values: Values) -> Reply:
     job = job_at(context.workspace, values["key"])
     if job.status().state == "finished":
         return Reply(notice=f"This {job.noun} has finished.")
+    await_release(job)
     return Reply(job=values["key"], patch={"stopping": None})

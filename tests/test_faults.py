@@ -170,8 +170,10 @@ def test_a_spawned_job_has_low_priority_and_heeds_what_was_asked_before_it_was_u
         assert job.nice() >= 10 and run.manifest().generation == 0
 
 
-def test_a_job_starts_once_though_its_order_comes_twice_and_no_reply_is_read(workspace):
-    evolve_order = order("evolve", {"model": "ageing", "population": 8, "generations": 200_000})
+def test_a_job_starts_once_though_its_order_comes_four_times(workspace):
+    evolve_order = order(
+        "evolve", {"model": "ageing", "population": 8, "generations": 200_000}, run="deleted"
+    )
     with serving(workspace.root) as server, ThreadPoolExecutor(4) as tabs:
         list(tabs.map(lambda _: post(server.url, evolve_order), range(4)))
         (run,) = map(Run, workspace.root.glob("ageing-*"))

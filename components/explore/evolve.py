@@ -5,7 +5,7 @@ from typing import Any
 
 from dash import html
 
-from components import forms, widgets
+from components import forms, library, widgets
 from components.actions import Reply, Values, action
 from components.context import Context
 from components.panel import Answer, region
@@ -159,15 +159,13 @@ def steering_words(settings: Settings, changes: Sequence[Change]) -> str:
 
 
 def start(context: Context, settings: Settings, inputs: State | None = None) -> Reply:
-    run = Run.create(context.workspace.new_path(catalogue.name_of(settings)), settings, inputs)
-    kept = {
-        key: value
-        for key in ("tab", "preset")
-        if catalogue.name_of(settings) == context.model_name and (value := context.view.extras.get(key))
-    }
-    view = {"run": run.path.name, "camera": context.view.camera, "present": context.view.present} | kept
+    model = catalogue.name_of(settings)
+    view = {"camera": context.view.camera, "present": context.view.present}
+    if model == library.model_of(context.workspace, context.view.run or ""):
+        view |= {key: context.view.extras.get(key) for key in ("tab", "preset")}
+    run = Run.create(context.workspace.new_path(model), settings, inputs)
     return Reply(
-        go={key: value for key, value in view.items() if value},
+        go={"run": run.path.name} | {key: value for key, value in view.items() if value},
         job=run.path.name,
         notice=" ".join(settings.remarks()) or None,
     )

@@ -46,7 +46,7 @@ def page(browser, server, expected_errors):
             (message.type == "error" or "WebGL contexts" in message.text) and problems.append(message.text)
         ),
     )
-    context.on("weberror", lambda error: problems.append(error.error.stack))
+    context.on("weberror", lambda error: problems.append(error.error.stack or error.error.message))
     context.on(
         "request",
         lambda request: (

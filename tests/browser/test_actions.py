@@ -1,5 +1,6 @@
 """An action happens once, to the thing that was meant, and is answered."""
 
+import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -23,6 +24,7 @@ from tests.browser.driver import (
     view,
     visit,
 )
+from tests.components.client import act
 from tests.support import DATA, serving, small_run, wait_for
 
 GAPS = pytest.mark.parametrize("gap", [0, 900])  # before the reply, and after the page has changed
@@ -281,6 +283,21 @@ def test_stop_is_acknowledged_before_the_job_has_heard_it(page, server):
         run.update(state="stopped")
     button(page, "Resume").wait_for()
     assert "Stopping" not in page.locator(".rail").first.inner_text()
+
+
+def test_arrow_keys_steer_to_the_last_value(page, server):
+    run = small_run(server.workspace.root / "run", "paper", generations=200_000)
+    act(server.url, "resume", {"key": "run"})
+    page.goto("/?run=run")
+    await_state(page, "running")
+    slider = page.locator("#evolve .slider").first
+    values = json.loads(slider.get_attribute("data-slider"))["values"]
+    wanted = values[values.index(0.04) + 8]
+    for _ in range(8):
+        slider.locator("input").press("ArrowRight")
+    page.wait_for_function("value => scope.view.in_force.damage === value", arg=wanted)
+    slider.get_by_text(str(wanted), exact=True).wait_for()
+    assert run.settings().changes[-1].values == {"damage": wanted}
 
 
 def test_a_rerun_shows_the_steering_in_force_and_can_be_steered(page, server):

@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import pytest
@@ -179,6 +180,15 @@ def test_on_a_full_disk_deleting_frees_the_space_and_offers_no_undo(workspace, a
     monkeypatch.setattr(Path, "rename", full)
     assert act("delete", {"key": "study"})["undo"] is None
     assert list(workspace.root.rglob("study.json")) == []
+
+
+def test_deleting_waits_for_a_stopped_job_to_let_go(workspace, act):
+    study = new_study(workspace, "study")
+    with ThreadPoolExecutor(1) as tab:
+        with study.writing():
+            reply = tab.submit(act, "delete", {"key": "study"})
+            assert not wait([reply], 1.5).done
+        assert reply.result()["undo"] and not study.path.exists()
 
 
 def test_a_job_that_is_about_to_start_cannot_be_deleted(workspace, act):
