@@ -11,7 +11,6 @@ from engine.runs.folder import Run
 from engine.runs.job import ACTIVE
 from engine.runs.runner import evolve
 from engine.studies.folder import Study
-from engine.workspace import Workspace
 from tests.browser.driver import (
     await_state,
     button,
@@ -25,30 +24,28 @@ from tests.browser.driver import (
     visit,
 )
 from tests.components.client import act
-from tests.support import DATA, serving, small_run, wait_for
+from tests.support import DATA, small_run, wait_for
 
 GAPS = pytest.mark.parametrize("gap", [0, 900])  # before the reply, and after the page has changed
 SMALL_STUDY = {"task": "mux", "lifespan": 50, "population": 8, "generations": 3}
 
 
-@pytest.fixture(scope="module")
-def own_server(browser, tmp_path_factory):
-    root = tmp_path_factory.mktemp("actions") / "workspace"
-    with serving(root) as server:
-        server.workspace = Workspace(root)
-        yield server
-
-
-@pytest.fixture
-def server(own_server):
-    """With an empty workspace for each test."""
-    root = own_server.workspace.root
-    root.mkdir(exist_ok=True)
-    yield own_server
-    for run in filter(lambda run: Run.is_at(run.path), map(Run, root.iterdir())):
+def empty(root):
+    """Stop the runs, and remove all but the locks."""
+    for run in (Run(path) for path in root.glob("*") if Run.is_at(path)):
         run.request("stop")
         wait_for(lambda run=run: run.status().state not in ACTIVE)
-    shutil.rmtree(root)
+    for folder in root.glob("*/"):
+        shutil.rmtree(folder)
+    (root / "scenes.json").unlink(missing_ok=True)
+
+
+@pytest.fixture(autouse=True)
+def empty_workspace(server):
+    server.workspace.root.mkdir(exist_ok=True)
+    empty(server.workspace.root)
+    yield
+    empty(server.workspace.root)
 
 
 @pytest.fixture
