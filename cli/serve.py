@@ -7,6 +7,7 @@ import socket
 import threading
 import webbrowser
 from argparse import Namespace
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from engine.errors import UserError
 from engine.workspace import Workspace
 
 THREADS = 8
+FOR_FILES = ("objectives", "maximize", "minimize", "ignore", "decimal")
 LAST_ANSWER_SECONDS = 0.3  # for requests under way at the end; waitress alone would wait 5 s
 
 
@@ -25,6 +27,8 @@ def serve(arguments: Namespace) -> None:
     with _listen(arguments.host, arguments.port) as listener:  # first, so that a browser can start meanwhile
         if arguments.source:
             _open(workspace, arguments)
+        else:
+            _refuse(arguments, (*FOR_FILES, "where", "sampled"), "needs a file or a run to open")
         serve_on(listener, workspace, arguments.host, not arguments.no_browser)
 
 
@@ -89,21 +93,42 @@ def _listen(host: str, port: int) -> socket.socket:
 
 def _open(workspace: Workspace, arguments: Namespace) -> None:
     """A folder is shown where it is; a file is copied into the workspace."""
-    from components.uploads import add_file
+    from components.uploads import add_file, is_archive
     from engine.imports.sheet import require_size
-    from engine.runs.folder import Run
-    from engine.studies.folder import Study
 
     source: Path = arguments.source
     if source.is_dir():
-        (Study(source) if Study.is_at(source) else Run(source)).manifest()
-        workspace.mounts["opened"], workspace.opened = source.resolve(), "opened"
+        _check_folder(source, arguments)
+        workspace.mounts["opened"] = source.resolve()
+        workspace.opened = "opened"
     else:
         require_size(source.stat().st_size)
-        workspace.opened = add_file(
-            workspace,
-            source.read_bytes(),
-            source.name,
-            arguments.decimal,
-            given_choice(arguments),
-        )
+        data = source.read_bytes()
+        if is_archive(data, source.name):
+            _refuse(arguments, FOR_FILES, "is for tables; a run has its own objectives")
+        else:
+            _refuse(arguments, ["sampled"], "is for runs; a file has only the scores that it holds")
+        choice = given_choice(arguments)
+        workspace.opened = add_file(workspace, data, source.name, arguments.decimal, choice, arguments.where)
+    view = {"where": arguments.where, "sampled": arguments.sampled}
+    workspace.opening_view = {key: value for key, value in view.items() if value}
+
+
+def _check_folder(folder: Path, arguments: Namespace) -> None:
+    from engine.runs.folder import Run
+    from engine.studies.folder import Study
+
+    _refuse(arguments, FOR_FILES, "is for tables; a run has its own objectives")
+    if Study.is_at(folder):
+        _refuse(arguments, ["where", "sampled"], "is for one run or file, not a study")
+        Study(folder).manifest()
+    elif arguments.where:
+        Run(folder).front(sampled=arguments.sampled).where(*arguments.where)
+    else:
+        Run(folder).manifest()
+
+
+def _refuse(arguments: Namespace, flags: Iterable[str], reason: str) -> None:
+    for flag in flags:
+        if getattr(arguments, flag):
+            raise UserError(f"--{flag} {reason}.")

@@ -56,7 +56,8 @@ def _imported(path: Path, version: int) -> Source:
     manifest = Import(path).manifest()
     sheet = sheet_of(path, manifest.decimal)
     front = front_of(sheet, manifest.choice)
-    return Source(front, notes=[*remarks(sheet, front), front.describe_exclusions()])
+    notes = [*remarks(sheet, front), front.describe_exclusions()]
+    return Source(front, notes=[note for note in notes if note])
 
 
 @remembered(32)

@@ -78,7 +78,7 @@ def opening_key(workspace: Workspace) -> str:
     return workspace.opened if workspace.opened in openable(workspace) else OPENING_RUN
 
 
-@region("run-chooser", ["run", "changes"])
+@region("run-chooser", ["run", "changes", "in_force"])
 def chooser(context: Context) -> html.Label:
     keys, current = openable(context.workspace), context.view.run
     keys = [current, *keys] if current and current not in keys else keys

@@ -54,7 +54,17 @@ def _identified(scenes: list[Scene]) -> Iterator[Scene]:
         while identity in taken:
             identity += "+"
         taken.add(identity)
-        yield scene.model_copy(update={"id": identity})
+        view = scene.view if scene.id else _without_exact_error(scene.view)
+        yield scene.model_copy(update={"id": identity, "view": view})
+
+
+def _without_exact_error(view: dict[str, Any]) -> dict[str, Any]:
+    """Scenes without an id may name a run's column `exact_error`, which is now its `error`."""
+    text = json.dumps(view)
+    is_import = str(view.get("run")).startswith("front-")
+    if is_import or '"exact_error"' not in text:
+        return view
+    return json.loads(text.replace('"error"', '"sampled_error"').replace('"exact_error"', '"error"'))
 
 
 @contextmanager

@@ -30,6 +30,8 @@ def page(context: Context) -> Answer:
     patch: dict[str, Any] = {}
     if name == "explore":
         patch = {"run": view.run or library.opening_key(workspace)}
+        if not view.run and patch["run"] == workspace.opened:
+            patch |= workspace.opening_view
     elif name == "studies":
         patch = {"page": name, "study": view.study or studies.opening_key(workspace)}
     context = replace(context, view=view.model_copy(update=patch))

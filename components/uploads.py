@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -12,6 +13,7 @@ from components.context import sheet_of
 from engine.errors import AmbiguousDecimal, UserError, explain
 from engine.imports.choice import Choice
 from engine.imports.folder import Import
+from engine.pareto.conditions import Condition
 from engine.runs import archive
 from engine.runs.folder import Run
 from engine.workspace import Workspace
@@ -38,21 +40,23 @@ def add_file(
     name: str,
     decimal: str | None = None,
     choice: Choice | None = None,
+    conditions: Sequence[str] = (),
 ) -> str:
     """Keep a file in the workspace, and return its key. One that cannot be read is not kept.
 
     A `choice` spares the preview; an empty one does so if the objectives are evident.
+    Nor is a file kept that the `conditions` cannot be tested on.
     """
-    from engine.imports.objectives import front_of
-    from engine.imports.suggestion import suggest
-
-    if name.lower().endswith(".zip") or _is_run_archive(data):
-        return archive.unpack(data, workspace.new_path("run")).path.name
-    added = Import.create(workspace.new_path("front"), data, Path(name).name, decimal=decimal)
+    added: Run | Import
+    if is_archive(data, name):
+        added = archive.unpack(data, workspace.new_path("run"))
+    else:
+        added = Import.create(workspace.new_path("front"), data, Path(name).name, decimal=decimal)
     try:
-        sheet = sheet_of(added.path, decimal)
-        if choice and (choice.objectives or choice.maximize or choice.minimize or not suggest(sheet).doubt):
-            added.choose(front_of(sheet, choice), choice.ignore)
+        if isinstance(added, Import):
+            _read_table(added, choice, conditions)
+        elif conditions:
+            added.front().where(*conditions)
     except AmbiguousDecimal:
         pass  # the preview asks
     except UserError:
@@ -61,7 +65,23 @@ def add_file(
     return added.path.name
 
 
-def _is_run_archive(data: bytes) -> bool:
+def _read_table(added: Import, choice: Choice | None, conditions: Sequence[str]) -> None:
+    from engine.imports.objectives import front_of
+    from engine.imports.suggestion import suggest
+
+    sheet = sheet_of(added.path, added.manifest().decimal)
+    for condition in conditions:
+        Condition.parse(condition, list(sheet.table))
+    if choice and (choice.objectives or choice.maximize or choice.minimize or not suggest(sheet).doubt):
+        front = front_of(sheet, choice)
+        front.where(*conditions)
+        added.choose(front, choice.ignore)
+
+
+def is_archive(data: bytes, name: str) -> bool:
+    """Workbooks are zip files too."""
+    if name.lower().endswith(".zip"):
+        return True
     try:
         return Run.manifest_file in zipfile.ZipFile(io.BytesIO(data)).namelist()
     except zipfile.BadZipFile:

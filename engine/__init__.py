@@ -1,3 +1,3 @@
 """Paretoscope's science and storage. It imports neither Dash nor Plotly."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -13,6 +13,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_data_path
 
@@ -33,6 +34,7 @@ class Workspace:
         self.root = (root or default_root()).expanduser().resolve()
         self.mounts = {"gallery": GALLERY}
         self.opened: str | None = None  # the key of what the server was started with
+        self.opening_view: dict[str, Any] = {}  # and how it is first shown
         if self.root.exists() and not self.root.is_dir():
             raise UserError(f"The workspace {self.root} is a file, not a folder.")
 

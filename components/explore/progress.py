@@ -1,5 +1,7 @@
 """Progress: a run's statistics by generation, with its steering marked, and its settings."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from components import figures, forms, widgets
@@ -7,7 +9,9 @@ from components.actions import Reply, Values, action
 from components.context import Context
 from components.explore.evolve import change_words, start, steering_words
 from components.figures import Figure, Trace
-from components.panel import panel, region
+from components.panel import Answer, panel, region
+from engine.pareto.front import Measure
+from engine.runs.rerun import rerun_warning
 from engine.settings import Settings
 from engine.table import Table, length, spread_rows, take
 from engine.words import duration
@@ -57,19 +61,31 @@ def _marks(context: Context, worded: bool = True) -> list[dict[str, Any]]:
     "hypervolume",
     ["run", "version", "frame"],
     "Hypervolume",
-    "How much of the space of objectives the front dominates. With replicates: their mean and range.",
+    "The share of a box that the front dominates, by the search's own scores. "
+    "With replicates: their mean and range.",
     span=4,
     height=17,
 )
-def hypervolume(context: Context) -> Figure:
-    traces = curve(context.stored().state["progress"], "hypervolume", context.palette.series[0])
-    return figures.figure(
+def hypervolume(context: Context) -> Answer:
+    source = context.stored()
+    traces = curve(source.state["progress"], "hypervolume", context.palette.series[0])
+    figure = figures.figure(
         context.palette,
         traces,
         xaxis=figures.axis("Generation"),
         yaxis=figures.axis("Hypervolume"),
         shapes=_marks(context),
     )
+    return Answer(figure, note=_box_in_words(source.front.objectives))
+
+
+def _box_in_words(objectives: Sequence[Measure]) -> str:
+    sides = []
+    for measure in objectives:
+        if measure.span:
+            low, high = map(widgets.shown, sorted(measure.span))
+            sides.append(f"{measure.symbol or measure.name} {low} to {high}")
+    return f"The box: {', '.join(sides)}."
 
 
 @panel(
@@ -116,7 +132,7 @@ def settings(context: Context) -> list[Any]:
     }
     figures_ = {
         name.replace("_", " ").capitalize().replace("Psi", "Ψ"): value
-        for name, value in manifest.summary.items()
+        for name, value in run.summaries()[0].items()
         if value is not None
     }
     return [
@@ -139,7 +155,10 @@ def _steering_so_far(settings: Settings, generation: int) -> list[str]:
 
 @action("rerun")
 def rerun(context: Context, values: Values) -> Reply:
-    return start(context, context.run.settings(), context.run.inputs)
+    run = context.run
+    warning = rerun_warning(run)
+    reply = start(context, run.settings(), run.inputs)
+    return replace(reply, notice=warning or reply.notice)
 
 
 PANELS = (hypervolume, settings, measures)

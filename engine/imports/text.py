@@ -26,7 +26,7 @@ def records(lines: Iterable[str], separator: str) -> Any:
 
 
 def split(row: str, separator: str) -> list[str]:
-    cells = next(records(lines_of(row[: csv.field_size_limit() - 1]), separator), [])
+    cells: list[str] = next(records(lines_of(row[: csv.field_size_limit() - 1]), separator), [])
     return [cell.strip() for cell in cells]
 
 

@@ -41,7 +41,7 @@ def unpack(data: bytes, path: Path, trusted: bool = False) -> Run:
             _extract(data, draft)
             run = Run(draft)
             for generation in () if trusted else (None, *run.snapshots()):
-                run.front(generation).hypervolume()
+                _ = run.front(generation).optimal
             if run.manifest().state in ACTIVE:
                 run.update(state="stopped")
         except (UserError, *files.DAMAGE) as error:

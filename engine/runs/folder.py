@@ -1,7 +1,7 @@
 """A run folder: everything that is known about one evolution. `docs/format.md` lists its files."""
 
 import math
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -12,6 +12,7 @@ from engine.errors import UserError
 from engine.pareto.front import Front
 from engine.runs import files
 from engine.runs.job import Job, JobManifest
+from engine.search.replicates import share_of
 from engine.settings import Settings
 from engine.table import State, Table
 
@@ -19,12 +20,14 @@ if TYPE_CHECKING:
     from engine.model import Model
 
 Summary = dict[str, float | None]
+SUMMARY_REVISION = 2  # rises when a figure of a summary is defined anew
 
 
 class Manifest(JobManifest):
     generation: int = 0  # reached so far
     summary: Summary = Field(default_factory=dict)  # set once a run has ended as planned
     replicates: list[Summary] = Field(default_factory=list)  # each one's summary, in a study
+    summary_revision: int = 1
 
 
 def storable(summary: dict[str, float]) -> Summary:
@@ -45,7 +48,10 @@ class Run(Job[Manifest]):
         with files.new_folder(Path(path)) as draft:
             if inputs:
                 files.write_tables(draft / "inputs.npz", inputs)
-            cls(draft).write_manifest(Manifest(model=name, settings=settings.model_dump(mode="json")))
+            values = settings.model_dump(mode="json")
+            cls(draft).write_manifest(
+                Manifest(model=name, settings=values, summary_revision=SUMMARY_REVISION)
+            )
         return cls(path)
 
     def settings(self) -> Settings:
@@ -113,6 +119,13 @@ class Run(Job[Manifest]):
             raise UserError(f"The run cannot be scored for these settings: {error}.") from None
         return model.front(model.rescore(front.table))
 
+    def summaries(self) -> tuple[Summary, list[Summary]]:
+        """The run's summary, and in a study each replicate's, under today's definitions."""
+        manifest = self.manifest()
+        if manifest.summary_revision == SUMMARY_REVISION or not manifest.summary:
+            return manifest.summary, manifest.replicates
+        return _summaries_anew(self.path.absolute(), self.version())
+
     def save(self, state: State, quickly: bool = False) -> None:
         files.write_tables(self.path / "state.npz", state, level=1 if quickly else 6)
 
@@ -129,6 +142,16 @@ class Run(Job[Manifest]):
                 raise ValueError("a table is missing")
             model.check(state)
             return state
+
+
+@lru_cache(maxsize=10_000)
+def _summaries_anew(path: Path, version: int) -> tuple[Summary, list[Summary]]:
+    run = Run(path)
+    model = run.model()
+    state = run.state()
+    numbers = model.settings.replicate_numbers() if run.manifest().replicates else ()
+    singles = [storable(model.summary(share_of(state, number)["population"])) for number in numbers]
+    return storable(model.summary(state["population"])), singles
 
 
 def reached(state: State) -> int:

@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from engine import catalogue
 from engine.errors import SettingsError, UserError
-from engine.runs.folder import Manifest, Run, reached, storable
+from engine.runs.folder import SUMMARY_REVISION, Manifest, Run, reached, storable
 from engine.runs.job import NEVER, POLL, Turn
 from engine.runs.warm_up import warm_up
 from engine.search.crew import Crew, core_count
@@ -108,7 +108,10 @@ class _Evolution:
         self.saved = reached(state)
         done = self.saved == self.settings.generations
         return self._publish(
-            state="finished" if done else "stopped", summary=storable(summary), seconds_left=None
+            state="finished" if done else "stopped",
+            summary=storable(summary),
+            summary_revision=SUMMARY_REVISION,
+            seconds_left=None,
         )
 
     def _end_stopped(self) -> Manifest:

@@ -19,12 +19,11 @@ def merge_runs(parts: list[Run], settings: Settings, folder: Path) -> None:
         raise_if_stopped()
         merged = merge([part.state(generation) for part in parts], numbers)
         run.save_snapshot(generation, model.highlights(merged["population"]))
-    manifests = [part.manifest() for part in parts]
     run.update(
         state="finished" if reached(state) == settings.generations else "stopped",
         generation=reached(state),
-        seconds=sum(manifest.seconds for manifest in manifests),
+        seconds=sum(part.manifest().seconds for part in parts),
         inputs=list(run.inputs),
         summary=storable(model.summary(state["population"])),
-        replicates=[manifest.summary for manifest in manifests],
+        replicates=[part.summaries()[0] for part in parts],
     )

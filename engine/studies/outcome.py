@@ -20,9 +20,9 @@ class Outcome:
 
     @classmethod
     def of(cls, condition: dict[str, Any], runs: list[Run]) -> Self:
-        manifests = [run.manifest() for run in runs]
-        merged = [manifest.summary for manifest in manifests]
-        singles = [single for manifest in manifests for single in manifest.replicates or [manifest.summary]]
+        summaries = [run.summaries() for run in runs]
+        merged = [summary for summary, _ in summaries]
+        singles = [single for summary, replicates in summaries for single in replicates or [summary]]
         names = dict.fromkeys(name for summary in merged for name in summary)
         return cls(
             condition,
