@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from engine.pareto import choice
 from engine.runs.folder import Run
@@ -110,10 +111,10 @@ def test_a_small_reservoir_run_shows_the_picked_circuits_wiring_and_trajectories
     assert len(loops) == 8 and min(map(len, loops)) > 100
     drag(page, page.locator("#what-if input").first, 0.5, 0.9)
     settle(page)
-    assert (
-        plot(page, "trajectory").evaluate("plot => plot.data[0].x") != loops[0]
-        and "What if: te" in page.locator("#audit").inner_text()
-    )
+    assert plot(page, "trajectory").evaluate("plot => plot.data[0].x") != loops[0]
+    leaky = run.front(leak=view(page)["if_leak"])
+    assert page.evaluate("scope.chosen.te") == pytest.approx(leaky.table["te"][view(page)["row"]])
+    assert view(page)["row"] == choice.pick(leaky, view(page)["weights"], normalize=True)
 
 
 def test_a_study_is_estimated_started_watched_and_browsed(page, server):

@@ -7,7 +7,8 @@ from PIL import Image
 from engine.pareto import choice
 from engine.runs.folder import Run
 from engine.workspace import GALLERY
-from tests.browser.driver import centre, click, drag, plot, settle, view, visit
+from tests.browser.driver import centre, click, drag, fill, plot, settle, view, visit
+from tests.support import serving
 
 FRONT = Run(GALLERY / "ageing").front()
 
@@ -238,3 +239,29 @@ def test_switching_views_many_times_loses_no_webgl_context(page):
         page.evaluate("view => scope.go(view)", stop)
         settle(page)
     assert plot(page, "surface").evaluate("plot => !plot._fullLayout.scene._scene.glplot.gl.isContextLost()")
+
+
+def test_the_sampled_switch_gives_the_searchs_own_front(page):
+    sampled = Run(GALLERY / "ageing").front(sampled=True)
+    visit(page)
+    assert page.locator("#surface-card .note").inner_text().startswith(f"{len(FRONT.optimal):,} of")
+    click(page, "Sampled")
+    assert page.locator("#surface-card .note").inner_text().startswith("Sampled scores. 1,196 of")
+    assert view(page)["row"] == choice.pick(sampled, [4, 0.009, 2])
+    assert "Sampled error" in page.locator("#numbers").inner_text()
+
+
+def test_conditions_from_the_command_line_and_the_page_grey_rows_out(page, tmp_path):
+    file = tmp_path / "beams.csv"
+    file.write_text("material,cost,sag,stress\nwood,1,1,90\nsteel,2,2,150\nsteel,3,3,100\nsteel,4,4,50\n")
+    with serving(tmp_path / "space", file, "--objectives=cost,sag", "--where=material=steel") as server:
+        own = page.context.browser.new_page()
+        own.goto(server.url)
+        settle(own)
+        assert view(own)["row"] == 1
+        fill(own, condition="stress<=100")
+        click(own, "Apply")
+        assert view(own)["row"] == 2
+        excluded = plot(own, "surface").evaluate("plot => plot.data.find(({name}) => name === 'Excluded').x")
+        assert excluded == [1, 2]
+        own.close()

@@ -124,7 +124,7 @@ def test_a_dropped_file_is_previewed_and_its_text_stays_text(page, tmp_path):
     settle(page)
     front = open_front(tmp_path / "mine.csv", ["<img src=x>", "coût", "gain"], ["gain"])
     assert f"{len(front.optimal)} of 60 designs" in page.locator("#surface-card .note").inner_text()
-    assert "1 of 61 rows failed" in page.locator(".rail").first.inner_text()
+    assert "1 of 61 rows is kept off the front" in page.locator(".rail").first.inner_text()
     drag(page, page.locator("#weights input").nth(2), 0.4, 1)
     assert view(page)["row"] == choice.pick(front, view(page)["weights"], normalize=True)
     page.locator("#parallel-card").scroll_into_view_if_needed()
@@ -136,3 +136,12 @@ def test_a_dropped_file_is_previewed_and_its_text_stays_text(page, tmp_path):
     assert page.locator('img[src="x"]').count() == 0
     first = rows_of(export(page, "The front", tmp_path).read_text("utf-8-sig"))[0]
     assert first["note"] == "'=1+1" and float(first["gain"]) < 0
+
+
+def test_the_exported_page_opens_on_the_clicked_design_and_names_it(page, tmp_path):
+    row = int(FRONT.optimal[7])
+    visit(page, f"?selected={row}")
+    offline = page.context.new_page()
+    offline.goto(export(page, "A web page", tmp_path).as_uri())
+    assert offline.locator("#design-name").inner_text() == f"Row {row + 1:,}"
+    assert offline.locator("#numbers").inner_text() == page.locator("#numbers").inner_text()

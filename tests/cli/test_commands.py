@@ -10,6 +10,7 @@ import pytest
 from cli import run_command
 from engine.pareto.choice import pick
 from engine.runs.folder import Run
+from engine.workspace import GALLERY
 from tests.support import APP, DATA, ROOT, rows_of, wait_for
 
 
@@ -55,6 +56,49 @@ def test_what_if_errors_equal_those_of_score(call, finished, tmp_path):
     ].tolist()
 
 
+@pytest.mark.parametrize("kind", ["paper", "nsga2"])
+def test_a_pick_minimises_omega_over_the_errors_of_score(call, finished, tmp_path, kind):
+    folder = finished[kind].path
+    (tmp_path / "all.json").write_text(call("front", folder, "--all", "--format=json")[1])
+
+    def objectives(text):
+        return np.array(
+            [[row["error"], row["connections"], row["regeneration"]] for row in rows_of(text)], float
+        )
+
+    scored = objectives(call("score", tmp_path / "all.json")[1])
+    for weights in np.random.default_rng(0).random((25, 3)) * [10, 0.01, 2]:
+        picked = objectives(call("pick", folder, f"--weights={','.join(map(str, weights))}")[1])
+        assert picked[0] @ weights == pytest.approx((scored @ weights).min(), abs=1e-12)
+
+
+def test_the_sampled_view_is_the_searchs_own_and_says_so(call, finished):
+    run = finished["paper"]
+    _, exact, quiet = call("front", run.path, "--all")
+    _, sampled, said = call("front", run.path, "--all", "--sampled")
+    stored = run.state()["population"]["error"].tolist()
+    assert [float(row["error"]) for row in rows_of(sampled)] == stored
+    assert [float(row["sampled_error"]) for row in rows_of(exact)] == stored
+    assert "sampled" in said and "sampled" not in quiet and "exact_error" not in exact
+
+
+def test_a_generation_without_exact_errors_says_that_it_is_sampled(call):
+    assert "sampled, since the run has not ended" in call("front", DATA / "format-1" / "ageing")[2]
+    run = Run(GALLERY / "ageing")
+    assert run.front(1000).sampled and not run.front().sampled
+
+
+def test_conditions_keep_rows_from_winning(call, tmp_path):
+    file = tmp_path / "beams.csv"
+    file.write_text("material,cost,sag,stress\nwood,1,1,90\nSteel,2,2,150\nsteel,3,3,100\nsteel,4,4,50\n")
+    flags = (file, "--objectives=cost,sag", "--where=stress<=100", "--where=material=steel")
+    _, out, err = call("pick", *flags, "--weights=1,1")
+    assert rows_of(out)[0]["cost"] == "3"
+    assert "not stress <= 100 (1); not material = steel (1)" in err and "cost (min), sag (min)" in err
+    code, out, err = call("pick", *flags, "--weights=1,1", "--where=stress<0")
+    assert (code, out) == (1, "") and "No row is feasible" in err
+
+
 def test_pick_and_front_on_a_reservoir_maximise_te(call, finished):
     run = finished["reservoir"]
     assert (
@@ -70,7 +114,7 @@ def test_front_and_pick_on_a_file(call, tmp_path):
     (tmp_path / "a.csv").write_text('note,"cost, €",yield\n=1+1,-1,5\nb,2,9\nc,3,1\nd,,1\n', "utf-8")
     flags = (tmp_path / "a.csv", '--objectives="cost, €",yield', "--maximize=yield")
     _, out, err = call("front", *flags)
-    assert out == 'note,"cost, €",yield\n\'=1+1,-1.0,5\nb,2.0,9\n' and "1 of 4 rows failed" in err
+    assert out == 'note,"cost, €",yield\n\'=1+1,-1.0,5\nb,2.0,9\n' and "1 of 4 rows is kept off" in err
     assert rows_of(call("pick", *flags, "--weights=1,1")[1])[0]["note"] == "b"
 
 
@@ -97,6 +141,9 @@ def test_front_and_pick_on_a_file(call, tmp_path):
         ("score nothing.json", "No such file"),
         ("pick mine.txt --weights a", "expected numbers"),
         ("serve nothing.csv --port 0", "No such file"),
+        ("serve --port 0 --where a<1", "--where needs a file or a run"),
+        ("serve . --port 0 --objectives a", "--objectives is for tables"),
+        ("serve mine.txt --port 0 --sampled", "--sampled is for runs"),
         ("frobnicate", "invalid choice"),
     ],
 )

@@ -1,6 +1,7 @@
 import pytest
 
 from components import dashboard, jobs
+from tests.components.client import answer_in, order, question
 
 
 @pytest.fixture
@@ -13,3 +14,18 @@ def manager():
 @pytest.fixture
 def client(workspace, manager):
     return dashboard.build(workspace, manager).server.test_client()
+
+
+@pytest.fixture
+def act(client):
+    return lambda name, values, **view: client.post("/action", json=order(name, values, **view)).json
+
+
+@pytest.fixture
+def ask(client):
+    def ask(panel, **view):
+        answer = answer_in(client.post("/_dash-update-component", json=question(panel, **view)).json)
+        assert "message" not in answer, answer
+        return answer
+
+    return ask

@@ -19,7 +19,6 @@ from engine.runs.folder import Run
 from engine.runs.runner import evolve
 from engine.studies.folder import Study, plan
 from engine.workspace import TRASH_SECONDS
-from tests.components.client import answer_in, order, question
 from tests.support import DATA, small_run, wait_for
 
 RELEASED_SCENES = DATA / "format-1" / "scenes.json"
@@ -32,21 +31,6 @@ DAMAGES = {
     "nested": lambda text: b"[" * 100_000,
     "unreadable": lambda text: text,
 }
-
-
-@pytest.fixture
-def act(client):
-    return lambda name, values, **view: client.post("/action", json=order(name, values, **view)).json
-
-
-@pytest.fixture
-def ask(client):
-    def ask(panel, **view):
-        answer = answer_in(client.post("/_dash-update-component", json=question(panel, **view)).json)
-        assert "message" not in answer, answer
-        return answer
-
-    return ask
 
 
 @pytest.fixture(params=DAMAGES)

@@ -18,6 +18,7 @@ from components.uploads import add_file
 from components.view import View
 from engine.errors import UserError
 from engine.gallery import findings, recipe
+from engine.imports.choice import Choice
 from engine.runs.folder import Run
 from engine.runs.runner import evolve
 from engine.studies.folder import Study
@@ -118,7 +119,7 @@ def test_imported_fronts_draw(workspace, rows, objectives):
     values = np.random.default_rng(0).random((rows, objectives))
     values[:, -1] = 7.5 if rows == 5 else values[:, -1]
     key = add_file(
-        workspace, "\n".join(" ".join(map(str, row)) for row in values).encode(), "front.txt", choice=([], [])
+        workspace, "\n".join(" ".join(map(str, row)) for row in values).encode(), "front.txt", choice=Choice()
     )
     assert refusals(context_of(workspace, run=key)) <= (
         {"phases", "reach", "projection-xz", "projection-yz"} if objectives != 3 else set()
@@ -145,11 +146,11 @@ def test_replay_and_what_if_keep_the_axes_still(workspace):
 
 def test_users_text_stays_text_in_labels_and_in_the_exported_page(workspace):
     name = "<img src=x></script>%{y}"
-    key = add_file(workspace, f"{name},b,c\n1,2,3.5\n2,1,0.5\n".encode(), "<b>.csv", choice=([], []))
+    key = add_file(workspace, f"{name},b,c\n1,2,3.5\n2,1,0.5\n".encode(), "<b>.csv", choice=Choice())
     context = context_of(workspace, run=key)
     assert (
         surface.draw(context).figure["layout"]["scene"]["xaxis"]["title"]["text"]
-        == "&lt;img src=x&gt;&lt;/script&gt;&#37;{y}"
+        == "<\u200bimg src=x><\u200b/script>%\u200b{y}"
     )
     exported = share.standalone_page(context)
     assert "<img src=x" not in exported and "<b>.csv" not in exported

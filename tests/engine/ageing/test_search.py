@@ -46,11 +46,11 @@ def test_mutation_has_the_papers_rates():
 def test_a_paper_run_looks_like_the_c_programs(tmp_path):
     run = Run.create(tmp_path / "run", AgeingSettings(generations=300))
     evolve(run)
-    front = run.front()
+    front = run.front(sampled=True)
     assert 220 <= len(front.optimal) <= 290
     assert 15 <= front.table["connections"].mean() <= 28
     assert front.hypervolume() > 0.4
-    assert np.std(front.table["error"] - front.table["exact_error"]) < 0.012
+    assert np.std(front.table["error"] - run.front().table["error"]) < 0.012
 
 
 def test_the_exact_searchs_steps_give_valid_wirings():

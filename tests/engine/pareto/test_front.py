@@ -8,7 +8,8 @@ from hypothesis.extra.numpy import arrays
 
 from engine.errors import UserError
 from engine.pareto import choice, export
-from engine.pareto.front import Front, Measure, hypervolume, psi
+from engine.pareto.front import ApproximationWarning, Front, Measure, hypervolume, psi
+from engine.pareto.knees import knees
 from engine.pareto.phases import phases
 from tests import plain
 
@@ -67,7 +68,7 @@ def test_a_maximised_objective_is_right_everywhere():
     front = front_of([[1, 1], [2, 5], [3, 4]], [False, True])
     assert front.optimal.tolist() == [0, 1]
     assert choice.pick(front, [1, 10]) == 1
-    assert front.hypervolume() == front_of([[1, -1], [2, -5], [3, -4]]).hypervolume() > 0
+    assert front.hypervolume([4, 0]) == front_of([[1, -1], [2, -5], [3, -4]]).hypervolume([4, 0]) == 11
     assert export.front_csv(front, front.optimal) == "f0,f1\n1.0,1.0\n2.0,5.0\n"
 
 
@@ -89,11 +90,50 @@ def test_chebyshev_reaches_a_hollow_that_no_sum_can():
     assert choice.pick(front, [1, 1], rule="chebyshev") == 1
 
 
-def test_the_knee_of_a_bent_front_is_its_bend():
-    x = np.linspace(0, 1, 51)
-    front = front_of(np.column_stack([x, np.interp(x, [0, 0.2, 1], [1, 0.2, 0])]))
-    assert choice.knees(front).tolist() == [10]
-    assert len(choice.knees(front_of([[1, 1]]))) == 0
+def bent(across, up, count):
+    x = np.linspace(0, 1, count)
+    return np.column_stack([x, np.interp(x, across, up)])
+
+
+def on_a_sphere(count, objectives):
+    points = np.abs(np.random.default_rng(0).normal(size=(count, objectives)))
+    return points / np.linalg.norm(points, axis=1, keepdims=True)
+
+
+@pytest.mark.parametrize(
+    ("values", "rows"),
+    [
+        (bent([0, 0.2, 1], [1, 0.2, 0], 51), [10]),
+        ([[0, 10], [0.5, 5], [1, 1], [5, 0.5], [10, 0]], [2]),
+        (bent([0, 0.1, 0.5, 0.6, 1], [1, 0.5, 0.45, 0.05, 0], 101), [10, 60]),
+        (bent([0, 1], [1, 0], 50), []),
+        (np.random.default_rng(0).dirichlet(np.ones(3), 300), []),
+        (on_a_sphere(300, 3), []),
+        ([[1, 1]], []),
+    ],
+    ids=["a bend", "an L", "a W", "a line", "a plane", "a hollow", "a point"],
+)
+def test_knees_are_where_a_front_bends_towards_the_ideal(values, rows):
+    assert knees(front_of(values)).tolist() == rows
+    assert knees(front_of(-1000 * np.array(values), [True] * len(values[0]))).tolist() == rows
+
+
+def test_a_hypervolume_needs_a_reference_and_so_tells_a_worse_front():
+    good = np.array([[1, 2], [2, 1]])
+    assert front_of(good).hypervolume([30, 30]) == 29 * 29 - 1
+    assert front_of(10 * good).hypervolume([30, 30]) == 20 * 20 - 100
+    assert front_of(100 * good).hypervolume([30, 30]) == 0
+    for reference in (None, [30], [30, np.nan]):
+        with pytest.raises(UserError, match="reference point"):
+            front_of(good).hypervolume(reference)
+
+
+def test_in_ten_objectives_the_hypervolume_is_estimated_and_says_so():
+    points = on_a_sphere(100, 10)
+    samples = np.random.default_rng(1).uniform(0, 1.1, (40_000, 10))
+    share = (points[:, None] <= samples).all(axis=2).any(axis=0).mean()
+    with pytest.warns(ApproximationWarning, match="approximate"):
+        assert front_of(points).hypervolume([1.1] * 10) == pytest.approx(share * 1.1**10, rel=0.02)
 
 
 @pytest.mark.parametrize("weights", [[1], [1, -1], [1, np.nan], [1, np.inf]])

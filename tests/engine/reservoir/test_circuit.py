@@ -9,10 +9,11 @@ from engine.reservoir.circuit import Bench
 from engine.reservoir.dynamics import Stretches
 from engine.reservoir.responses import Responses, box_dimension, gratings
 from engine.runs.folder import Run
+from engine.runs.runner import evolve
 from engine.search.crew import ALONE
 from engine.workspace import GALLERY
 from tests import plain
-from tests.support import small_settings
+from tests.support import small_run, small_settings
 
 
 def model_and_genome(**changes):
@@ -170,3 +171,14 @@ def test_a_run_keeps_every_measure_and_the_extremes(finished):
     assert len(te) == 24 + 5 * 12 and len(state["population"]["te"]) == 12
     np.testing.assert_allclose(state["lowest"]["te"], te, rtol=1e-6)
     assert bench.objectives(bench.grow(state["highest"]["genome"][0]))["te"] == state["highest"]["te"].max()
+
+
+@pytest.mark.parametrize(
+    "changes", [{}, {"side": 2}, {"side": 6}, {"radius": 5}, {"link_share": 0.6}, {"bins": 32}]
+)
+def test_the_hypervolumes_box_follows_the_settings(tmp_path, changes):
+    run = small_run(tmp_path / "run", "reservoir", population=6, generations=2, scenes=20, **changes)
+    evolve(run)
+    front = run.front()
+    assert 0.001 < front.hypervolume() < 0.5
+    assert front.table["te"].max() < front.measure("te").span[0]

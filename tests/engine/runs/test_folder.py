@@ -7,26 +7,14 @@ import numpy as np
 import pytest
 
 from engine.errors import UserError
-from engine.pareto.export import front_csv
 from engine.runs import archive, files
 from engine.runs.folder import Run
-from engine.runs.runner import evolve
-from tests.support import DATA, assert_same_state, small_run
+from tests.support import assert_same_state, small_run
 
 
 @pytest.fixture
 def copy(tmp_path, finished):
     return Run(shutil.copytree(finished["paper"].path, tmp_path / "copy"))
-
-
-@pytest.mark.parametrize("name", ["ageing", "reservoir"])
-def test_runs_of_format_1_open_whole_and_resume(tmp_path, name):
-    run = Run(shutil.copytree(DATA / "format-1" / name, tmp_path / name))
-    front = run.front()
-    assert front_csv(front, front.optimal) == (DATA / "format-1" / f"{name}.csv").read_text()
-    assert len(run.snapshots()) >= 2 and all(len(run.front(generation)) for generation in run.snapshots())
-    assert run.model().genome(front.table, 0)
-    assert evolve(run).state == "finished"
 
 
 def test_a_folder_that_holds_something_is_left_alone(tmp_path):

@@ -51,7 +51,7 @@ def test_replicates_differ_and_merge_alike_for_any_crew(tmp_path, finished):
 def test_seconds_end_a_run_early_and_it_resumes_to_the_same_result(tmp_path, finished):
     run = small_run(tmp_path / "run", "paper")
     manifest = evolve(run, seconds=1e-9)
-    assert (manifest.state, manifest.generation) == ("stopped", 1) and "exact_error" in run.front().table
+    assert (manifest.state, manifest.generation) == ("stopped", 1) and not run.front().sampled
     evolve(run)
     assert_same_state(run.state(), finished["paper"].state())
 
@@ -135,5 +135,5 @@ def test_a_full_disk_is_reported_and_loses_nothing_saved(tmp_path, finished, mon
 def test_what_if_changes_no_file(finished):
     run = finished["paper"]
     before = {file: file.read_bytes() for file in run.path.rglob("*.*")}
-    assert (run.front(damage=0.9).table["error"] != run.front().table["exact_error"]).any()
+    assert (run.front(damage=0.9).table["error"] != run.front().table["error"]).any()
     assert before == {file: file.read_bytes() for file in run.path.rglob("*.*")}
