@@ -21,6 +21,7 @@ from engine.table import State
 
 MOST_BYTES = 2**30  # of one file, also when unpacked
 PATIENCE = 3.0  # seconds to wait for a file that another process has open
+READ_PATIENCE = 0.2  # and for one that is being replaced; longer would stall a page on a forbidden file
 DAMAGE = (
     ValueError,
     KeyError,
@@ -36,9 +37,9 @@ DAMAGE = (
 Result = TypeVar("Result")
 
 
-def _patiently(action: Callable[[], Result]) -> Result:
+def _patiently(action: Callable[[], Result], seconds: float) -> Result:
     """Windows refuses to replace, move or delete what is open, and to open what is being replaced."""
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
         try:
             return action()
@@ -51,12 +52,12 @@ def read_bytes(path: Path) -> bytes:
     """All at once, so that the file is soon free to be replaced."""
     if path.stat().st_size > MOST_BYTES:
         raise ValueError(f"it is larger than {MOST_BYTES >> 20:,} MB")
-    return _patiently(path.read_bytes)
+    return _patiently(path.read_bytes, READ_PATIENCE)
 
 
 def move(source: Path, target: Path) -> None:
     """In one step. A file takes the place of one that is there."""
-    _patiently(lambda: source.replace(target))
+    _patiently(lambda: source.replace(target), PATIENCE)
 
 
 def remove(path: Path) -> None:
@@ -64,9 +65,9 @@ def remove(path: Path) -> None:
     if path.is_dir() and not path.is_symlink():
         draft = _draft_of(path.resolve())
         move(path.resolve(), draft)
-        _patiently(lambda: shutil.rmtree(draft))
+        _patiently(lambda: shutil.rmtree(draft), PATIENCE)
     else:
-        _patiently(lambda: path.unlink(missing_ok=True))
+        _patiently(lambda: path.unlink(missing_ok=True), PATIENCE)
 
 
 def _draft_of(path: Path) -> Path:

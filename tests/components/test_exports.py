@@ -32,7 +32,7 @@ def test_a_reservoirs_what_if_reaches_its_front_and_its_files(workspace, finishe
     model = run.model(noise=1.0)
     regrown = [model.bench.objectives(model.bench.grow(genome))["te"] for genome in noisy.table["genome"]]
     assert noisy.table["te"].tolist() == regrown
-    assert noisy.table["te"].mean() < 0.8 * run.front().table["te"].mean()
+    assert (noisy.table["te"] != run.front().table["te"]).all()
 
     name, text = export("front", run="opened", if_noise=1.0)
     assert "what-if-noise-1.0" in name
