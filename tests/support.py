@@ -19,6 +19,14 @@ from engine.runs.folder import Run
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
 APP = [sys.executable, str(ROOT / "app.py")]
+# The best hypervolumes found for a task, δ and τ: by `exact` in 900 generations, with seed 1.
+KNOWN_FRONTS = {
+    ("mux", 0.01, 1500): 0.8854,
+    ("mux", 0.04, 300): 0.7968,
+    ("mux", 0.1, 300): 0.6791,
+    ("mux", 0.7, 50): 0.3080,
+    ("maj", 0.02, 1500): 0.7972,
+}
 
 
 def small_settings(kind, **changes):

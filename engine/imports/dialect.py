@@ -7,9 +7,6 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Self
 
-from clevercsv.consistency import ConsistencyDetector
-from clevercsv.dialect import SimpleDialect
-
 from engine.imports.cells import is_number
 from engine.imports.text import SPACES, is_comment, lines_of, records, rows_of
 
@@ -26,6 +23,13 @@ def find_separator(text: str) -> str:
     trials = _settle_spaces(trials)
     if not trials:
         return SEPARATORS[0]  # a single column
+    return trials[0].separator if len(trials) == 1 else _most_consistent(trials)
+
+
+def _most_consistent(trials: "list[_Trial]") -> str:
+    from clevercsv.consistency import ConsistencyDetector  # it takes 0.1 s to import
+    from clevercsv.dialect import SimpleDialect
+
     sample = max((trial.sample for trial in trials), key=len)
     dialects = [SimpleDialect(trial.separator, '"', "") for trial in trials]
     scores = ConsistencyDetector(skip=False).compute_consistency_scores(re.sub(" +", " ", sample), dialects)

@@ -12,8 +12,7 @@ from engine.reservoir.specimen import Specimen
 from engine.runs.folder import Run
 from engine.studies.folder import Study
 from engine.workspace import GALLERY
-from tests.benchmarks.kernels import KNOWN_FRONTS
-from tests.support import APP, DATA
+from tests.support import APP, DATA, KNOWN_FRONTS
 
 
 def command(*arguments, **environment):

@@ -13,16 +13,10 @@ from engine.reservoir.settings import ReservoirSettings
 from engine.runs.folder import Run
 from engine.runs.runner import evolve
 from tests.benchmarks.clock import in_turns, median, ms, seconds
+from tests.support import KNOWN_FRONTS
 
 # CPU seconds of the ageing paper's C program (gcc -O3), measured on the machine of docs/performance.md.
 C_PROGRAM = {(0.04, 300, 300): 554, (0.7, 50, 4000): 1596}
-KNOWN_FRONTS = {
-    ("mux", 0.01, 1500): 0.8795,
-    ("mux", 0.04, 300): 0.7784,
-    ("mux", 0.1, 300): 0.6483,
-    ("mux", 0.7, 50): 0.2727,
-    ("maj", 0.02, 1500): 0.7744,
-}
 _numbers = itertools.count()
 
 

@@ -259,6 +259,7 @@ def test_conditions_from_the_command_line_and_the_page_grey_rows_out(page, tmp_p
         own.goto(server.url)
         settle(own)
         assert view(own)["row"] == 1
+        own.locator("#filters-card").scroll_into_view_if_needed()
         fill(own, condition="stress<=100")
         click(own, "Apply")
         assert view(own)["row"] == 2

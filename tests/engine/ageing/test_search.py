@@ -9,6 +9,7 @@ from engine.search.problem import couples
 from engine.table import take
 from tests import plain
 from tests.engine.ageing.networks import population
+from tests.support import KNOWN_FRONTS
 
 
 def test_children_are_valid_and_every_input_reaches_the_output():
@@ -65,17 +66,17 @@ def test_the_exact_searchs_steps_give_valid_wirings():
 
 
 @pytest.mark.parametrize(
-    ("task", "damage", "lifespan", "known", "fewest"),
-    [("mux", 0.04, 300, 0.7784, 7), ("maj", 0.02, 1500, 0.7744, 9), ("mux", 0.7, 50, 0.3, 7)],
+    ("task", "damage", "lifespan", "fewest"),
+    [("mux", 0.04, 300, 7), ("maj", 0.02, 1500, 9), ("mux", 0.7, 50, 7)],
 )
-def test_the_exact_search_reaches_the_known_fronts(tmp_path, task, damage, lifespan, known, fewest):
+def test_the_exact_search_reaches_the_known_fronts(tmp_path, task, damage, lifespan, fewest):
     run = Run.create(
         tmp_path / "run",
         AgeingSettings(task=task, damage=damage, lifespan=lifespan, method="exact", generations=70),
     )
     evolve(run)
     front = run.front()
-    assert front.hypervolume() >= 0.99 * known
+    assert front.hypervolume() >= 0.98 * KNOWN_FRONTS[task, damage, lifespan]
     assert front.table["connections"][front.table["error"] == 0].min() == fewest
     assert (np.diff(run.progress()["hypervolume"]) >= 0).all()
     np.testing.assert_allclose(front.table["error"], run.front(damage=damage).table["error"], atol=1e-9)
