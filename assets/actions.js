@@ -1,4 +1,4 @@
-// Sends what users ask the server to do, once, and carries out its reply (components/actions.py).
+// Sends what users ask the server to do, once, and carries out its reply (components/core/actions.py).
 (() => {
   const scope = (window.scope ??= {});
   const ECHO = 400; // milliseconds after a reply in which the same order counts as part of a double click

@@ -1,4 +1,4 @@
-// Brings the controls of components/widgets.py to life. Each names, in a data attribute, what it does to the view.
+// Brings the controls of components/core/widgets.py to life. Each names, in a data attribute, what it does to the view.
 (() => {
   const scope = (window.scope ??= {});
   const all = (selector) => document.querySelectorAll(selector);

@@ -1,4 +1,4 @@
-// Watches the server (components/endpoints.py), and sends a "server" event when it goes or is back.
+// Watches the server (components/server/endpoints.py), and sends a "server" event when it goes or is back.
 // Only a failed request means that it is down. A busy server answers late, but it answers.
 (() => {
   const scope = (window.scope ??= {});

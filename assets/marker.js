@@ -27,7 +27,7 @@
     return [parseFloat(left) + (parseFloat(width) * (1 + x / w)) / 2, parseFloat(top) + (parseFloat(height) * (1 - y / w)) / 2];
   }
 
-  // The points to mark, in data units. components/figures.py lists what a figure's `meta` can ask for.
+  // The points to mark, in data units. components/core/figures.py lists what a figure's `meta` can ask for.
   scope.markedPoints = (plot) => {
     const { marks = [], path, triangle, parallel = [] } = plot.layout?.meta ?? {};
     const value = (column) => (column === 0 ? scope.weights()[0] : scope.chosen[column]);

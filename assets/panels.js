@@ -1,9 +1,9 @@
-// Keeps each panel in step with the view, through the Dash callbacks of components/wire.py.
+// Keeps each panel in step with the view, through the Dash callbacks of components/server/wire.py.
 // A panel has at most one question under way, and asks again only if the view has moved on meanwhile.
 // So a fast drag builds no backlog and never ends on a stale picture.
 (() => {
   const scope = (window.scope ??= {});
-  const LINES = 5; // as in components/wire.py
+  const LINES = 5; // as in components/server/wire.py
   const PATIENCE = 90_000; // milliseconds until a question counts as lost; an answer may wait for the compiler
   const RENDERING = 100; // milliseconds that Dash may take to put new children in
   const lines = Array(LINES).fill(null);

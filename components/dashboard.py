@@ -9,13 +9,15 @@ import plotly
 from dash import Dash, html
 from flask import Response, request, send_file
 
-import components
-from components import endpoints, guard, jobs, shell, uploads, wire
-from components.actions import Action
-from components.loading import Libraries
-from components.panel import Panel
-from components.share import ASSETS, PLOTLY_JS
-from engine.workspace import Workspace
+from paretoscope import components
+from paretoscope.components import shell
+from paretoscope.components.core.actions import Action
+from paretoscope.components.core.panel import Panel
+from paretoscope.components.exports.files import ASSETS, PLOTLY_JS
+from paretoscope.components.library import uploads
+from paretoscope.components.server import endpoints, guard, jobs, wire
+from paretoscope.components.server.loading import Libraries
+from paretoscope.engine.workspace import Workspace
 
 INDEX = """<!DOCTYPE html>
 <html lang="en">
@@ -69,8 +71,8 @@ def _with_known_type(response: Response) -> Response:
 
 def parts() -> Iterator[Panel | Action]:
     """Every panel and action that a module of this package defines, alone or in a tuple."""
-    for module in pkgutil.walk_packages(components.__path__, "components."):
-        if module.name != "components.preload":
+    for module in pkgutil.walk_packages(components.__path__, "paretoscope.components."):
+        if module.name != "paretoscope.components.server.preload":
             for value in vars(import_module(module.name)).values():
                 yield from (
                     part

@@ -5,13 +5,18 @@ from typing import Any
 
 from dash import html
 
-from components import library, papers, present, share, uploads, widgets
-from components.context import Context
-from components.explore import page as explore
-from components.explore.evolve import live_keys
-from components.panel import Answer, region
-from components.studies import page as studies
-from engine.studies.folder import Study
+from paretoscope.components.core import widgets
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.panel import Answer, region
+from paretoscope.components.explore import page as explore
+from paretoscope.components.explore.evolve import live_keys
+from paretoscope.components.exports import files as share
+from paretoscope.components.library import listing as library
+from paretoscope.components.library import uploads
+from paretoscope.components.papers import page as papers
+from paretoscope.components.studies import page as studies
+from paretoscope.components.talks import present
+from paretoscope.engine.studies.folder import Study
 
 PAGES = {"explore": "Explore", "studies": "Studies", "papers": "Papers"}
 
@@ -104,7 +109,7 @@ def _header(context: Context) -> html.Header:
             widgets.button(
                 "Open file",
                 quiet=True,
-                look="changes",
+                css_class="changes",
                 data={"upload": uploads.MOST_BYTES},
                 title="A table of results, or a run archive",
             ),

@@ -5,13 +5,13 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import engine
-from engine.errors import UserError
-from engine.settings import Settings
+from paretoscope import engine
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.settings import Settings
 
 if TYPE_CHECKING:
-    from engine.model import Model
-    from engine.table import State
+    from paretoscope.engine.model import Model
+    from paretoscope.engine.table import State
 
 
 @cache
@@ -24,15 +24,15 @@ def settings_class(name: str) -> type[Settings]:
     """Cheap: it loads none of the model's kernels."""
     if name not in model_names():
         raise UserError(f"There is no model called {name!r}; choose from {', '.join(model_names())}.")
-    return import_module(f"engine.{name}.settings").SETTINGS
+    return import_module(f"paretoscope.engine.{name}.settings").SETTINGS
 
 
 def name_of(settings: Settings) -> str:
-    return type(settings).__module__.split(".")[1]
+    return type(settings).__module__.split(".")[2]
 
 
 def model_class(name: str) -> "type[Model[Any]]":
-    return import_module(f"engine.{name}.model").MODEL
+    return import_module(f"paretoscope.engine.{name}.model").MODEL
 
 
 @cache

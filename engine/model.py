@@ -5,10 +5,10 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
-from engine.pareto.front import Front, Measure
-from engine.search.crew import Crew
-from engine.settings import Settings
-from engine.table import State, Table, take
+from paretoscope.engine.pareto.front import Front, Measure
+from paretoscope.engine.search.threads import ThreadPool
+from paretoscope.engine.settings import Settings
+from paretoscope.engine.table import State, Table, take
 
 SettingsType = TypeVar("SettingsType", bound=Settings)
 
@@ -28,7 +28,9 @@ class Model(ABC, Generic[SettingsType]):
     def objectives(self) -> tuple[Measure, ...]: ...
 
     @abstractmethod
-    def step(self, state: State, rng: np.random.Generator, crew: Crew) -> tuple[State, dict[str, float]]:
+    def step(
+        self, state: State, rng: np.random.Generator, threads: ThreadPool
+    ) -> tuple[State, dict[str, float]]:
         """The next generation and its statistics. `state` is empty before the first.
 
         The result may depend on nothing but the settings, the inputs, `state` and `rng`.
@@ -75,7 +77,7 @@ class Model(ABC, Generic[SettingsType]):
         """The part of a population that a replay snapshot keeps."""
         return take(population, self.front(population).optimal)
 
-    def finish(self, state: State, crew: Crew) -> State:
+    def finish(self, state: State, threads: ThreadPool) -> State:
         """Add what is too dear to compute in every generation."""
         return state
 

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
-from engine.errors import SettingsError
+from paretoscope.engine.errors import SettingsError
 
 
 def setting(default: Any, title: str, help: str, symbol: str = "", **limits: Any) -> Any:

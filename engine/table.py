@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 
 import numpy as np
 
-from engine.errors import UserError
+from paretoscope.engine.errors import UserError
 
 Table = dict[str, np.ndarray]
 State = dict[str, Table]  # all that a search carries between generations, "population" included

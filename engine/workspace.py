@@ -17,7 +17,7 @@ from typing import Any
 
 from platformdirs import user_data_path
 
-from engine.errors import UserError
+from paretoscope.engine.errors import UserError
 
 GALLERY = Path(__file__).parent / "gallery" / "runs"
 TRASH_SECONDS = 24 * 3600  # how long what is deleted stays on disk

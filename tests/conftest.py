@@ -1,8 +1,8 @@
 import pytest
 from hypothesis import settings
 
-from engine.runs.runner import evolve
-from engine.workspace import Workspace
+from paretoscope.engine.runs.runner import evolve
+from paretoscope.engine.workspace import Workspace
 from tests.support import small_run
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)

@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from engine.ageing.settings import AgeingSettings
-from engine.reservoir.settings import ReservoirSettings
-from engine.runs.folder import Run
+from paretoscope.engine.ageing.settings import AgeingSettings
+from paretoscope.engine.reservoir.settings import ReservoirSettings
+from paretoscope.engine.runs.folder import Run
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"

@@ -9,15 +9,25 @@ import pytest
 from tests.components.client import ask
 from tests.support import ROOT, rows_of, serving
 
-MODELS = ("engine.ageing", "engine.reservoir", "components.ageing", "components.reservoir")
+MODELS = (
+    "paretoscope.engine.ageing",
+    "paretoscope.engine.reservoir",
+    "paretoscope.components.ageing",
+    "paretoscope.components.reservoir",
+)
 FORBIDDEN = {
     "engine": ("dash", "plotly", "flask", "components", "cli", "pickle"),
-    "engine/pareto": (*MODELS, "engine.runs", "engine.search", "engine.model"),
-    "engine/search": (*MODELS, "engine.runs", "engine.model"),
-    "engine/runs": (*MODELS, "engine.studies", "engine.imports"),
+    "engine/pareto": (
+        *MODELS,
+        "paretoscope.engine.runs",
+        "paretoscope.engine.search",
+        "paretoscope.engine.model",
+    ),
+    "engine/search": (*MODELS, "paretoscope.engine.runs", "paretoscope.engine.model"),
+    "engine/runs": (*MODELS, "paretoscope.engine.studies", "paretoscope.engine.imports"),
     "engine/studies": MODELS,
-    "engine/ageing": ("engine.reservoir", "engine.runs"),
-    "engine/reservoir": ("engine.ageing", "engine.runs"),
+    "engine/ageing": ("paretoscope.engine.reservoir", "paretoscope.engine.runs"),
+    "engine/reservoir": ("paretoscope.engine.ageing", "paretoscope.engine.runs"),
     "components": ("cli",),
     "components/explore": MODELS,
     "components/studies": MODELS,

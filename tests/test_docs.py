@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from cli import run_command
-from components.forms import as_text
-from engine import catalogue
+from paretoscope.cli import run_command
+from paretoscope.components.running.forms import as_text
+from paretoscope.engine import catalogue
 from tests.components.client import ask
 from tests.support import ROOT, wait_for
 

@@ -12,10 +12,10 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from engine.runs.folder import Run
-from engine.runs.runner import evolve
-from engine.studies.conductor import conduct
-from engine.studies.folder import Study, members_of, plan
+from paretoscope.engine.runs.folder import Run
+from paretoscope.engine.runs.runner import evolve
+from paretoscope.engine.studies.folder import Study, members_of, plan
+from paretoscope.engine.studies.runner import run_study
 from tests.components.client import act, ask, order, post
 from tests.support import (
     APP,
@@ -50,7 +50,7 @@ def create(path, kind):
 
 
 def finish(folder):
-    assert (conduct if isinstance(folder, Study) else evolve)(folder).state == "finished"
+    assert (run_study if isinstance(folder, Study) else evolve)(folder).state == "finished"
     return states(folder)
 
 
@@ -160,7 +160,7 @@ def test_a_job_that_waits_for_the_compiler_obeys_stop_and_ends_with_the_server(
 
 def test_a_spawned_job_has_low_priority_and_heeds_what_was_asked_before_it_was_up(workspace):
     run = small_run(workspace.root / "run", "paper", generations=200_000)
-    spawning = app_after("from components import jobs; jobs.START_METHOD = 'spawn'")
+    spawning = app_after("from paretoscope.components import jobs; jobs.START_METHOD = 'spawn'")
     with serving(workspace.root, app=spawning) as server:
         act(server.url, "resume", {"key": "run"})
         act(server.url, "request", {"key": "run", "request": "pause"})

@@ -5,14 +5,14 @@ import shutil
 
 import pytest
 
-from components import scenes
-from engine.imports.folder import Import
-from engine.imports.objectives import front_of
-from engine.pareto.export import front_csv
-from engine.runs import archive
-from engine.runs.folder import Run
-from engine.runs.runner import evolve
-from engine.studies.folder import Study
+from paretoscope.components.talks import scenes
+from paretoscope.engine.imports.folder import Import
+from paretoscope.engine.imports.objectives import front_of
+from paretoscope.engine.pareto.export import front_csv
+from paretoscope.engine.runs import archive
+from paretoscope.engine.runs.folder import Run
+from paretoscope.engine.runs.runner import evolve
+from paretoscope.engine.studies.folder import Study
 from tests import plain
 from tests.support import DATA
 

@@ -5,16 +5,16 @@ from typing import Any
 import numpy as np
 from dash import html
 
-from components import figures, widgets
-from components.ageing import diagram
-from components.ageing.diagram import Network
-from components.context import Context
-from components.figures import Figure
-from components.models import Edited
-from components.panel import DESIGN, panel, region
-from engine.ageing.settings import ACCEPTABLE_ERROR
-from engine.table import take
-from engine.words import counted
+from paretoscope.components.ageing import diagram
+from paretoscope.components.ageing.diagram import Network
+from paretoscope.components.core import figures, widgets
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.figures import Figure
+from paretoscope.components.core.model_views import Edited
+from paretoscope.components.core.panel import DESIGN, panel, region
+from paretoscope.engine.ageing.settings import ACCEPTABLE_ERROR
+from paretoscope.engine.table import take
+from paretoscope.engine.words import counted
 
 PATTERNS = [f"{pattern:03b}" for pattern in range(8)]
 CURVE_STEPS = 120
@@ -50,7 +50,7 @@ def with_cuts(context: Context) -> Edited | None:
 
 @region("errors", [*DESIGN, "cuts"])
 def errors(context: Context) -> html.Dl:
-    from engine.ageing.exact import steady_share
+    from paretoscope.engine.ageing.exact import steady_share
 
     model, design = context.model, take(context.front.table, [context.row])
     sampled = design if "feasibility" in design else model.score(design, np.random.default_rng(0))
@@ -73,7 +73,7 @@ def errors(context: Context) -> html.Dl:
     "Expected, as links are lost and regrow.",
 )
 def lifetime(context: Context) -> Figure:
-    from engine.ageing import exact
+    from paretoscope.engine.ageing import exact
 
     network, settings, palette = Network.as_cut(context), context.model.settings, context.palette
     steps = np.unique(np.geomspace(1, settings.lifespan, CURVE_STEPS).round()) - 1
@@ -112,7 +112,7 @@ def critical_error(context: Context) -> float:
     height=15,
 )
 def matrices(context: Context) -> Figure:
-    from engine.ageing.network import matrices
+    from paretoscope.engine.ageing.network import matrices
 
     network, grid = Network.chosen(context), figures.Grid(3)
     wiring = network.without(network.cuts(context))
@@ -161,7 +161,7 @@ def matrices(context: Context) -> Figure:
     "What the task asks, what the network answers at birth, and how often it errs in its life.",
 )
 def truth_table(context: Context) -> Any:
-    from engine.ageing.lifetime import history
+    from paretoscope.engine.ageing.lifetime import history
 
     network, settings = Network.as_cut(context), context.model.settings
     lifetimes = max(1, min(200, 20_000 // settings.lifespan))

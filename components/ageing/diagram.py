@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from components import figures
-from components.context import Context
-from components.figures import Trace
-from components.theme import Palette
+from paretoscope.components.core import figures
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.figures import Trace
+from paretoscope.components.core.theme import Palette
 
 X_AXIS = figures.hidden_axis(range=[-0.25, 3.25])
 Y_AXIS = figures.hidden_axis(range=[-1.15, 1.15])
@@ -25,7 +25,7 @@ class Network:
 
     @classmethod
     def chosen(cls, context: Context) -> "Network":
-        from engine.ageing.network import live_parts
+        from paretoscope.engine.ageing.network import live_parts
 
         table, row = context.front.table, context.row
         live = live_parts(table["wiring"][[row]])
@@ -34,7 +34,7 @@ class Network:
     @classmethod
     def as_cut(cls, context: Context) -> "Network":
         """The chosen network without the links that the user has cut."""
-        from engine.ageing.network import live_parts
+        from paretoscope.engine.ageing.network import live_parts
 
         whole = cls.chosen(context)
         live = live_parts(whole.without(whole.cuts(context))[None])
@@ -58,7 +58,7 @@ class Network:
 
     def strokes(self) -> tuple[np.ndarray, np.ndarray]:
         """Each link's two ends, across and up."""
-        from engine.ageing.network import INPUTS, OUTPUT_ROW
+        from paretoscope.engine.ageing.network import INPUTS, OUTPUT_ROW
 
         heights, across, up = self.heights, [], []
         for row, column in zip(*self.wiring.nonzero(), strict=True):

@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from components import figures, widgets
-from components.ageing import diagram
-from components.ageing.design import PATTERNS
-from components.ageing.diagram import Network
-from components.context import Context
-from components.figures import Figure
-from components.panel import DESIGN, SOURCE, Answer, panel, region
-from engine.errors import UserError
-from engine.table import spread_rows
+from paretoscope.components.ageing import diagram
+from paretoscope.components.ageing.design import PATTERNS
+from paretoscope.components.ageing.diagram import Network
+from paretoscope.components.core import figures, widgets
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.figures import Figure
+from paretoscope.components.core.panel import DESIGN, SOURCE, Answer, panel, region
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.table import spread_rows
 
 MOST_FRAMES, MILLISECONDS_A_STEP = 600, 90
 MOST_SHADED_LINKS, SHADES = 150, 6
@@ -45,7 +45,7 @@ def age_player(context: Context) -> Any:
     height=22,
 )
 def watch(context: Context) -> Figure:
-    from engine.ageing.lifetime import history
+    from paretoscope.engine.ageing.lifetime import history
 
     network, settings, palette = Network.as_cut(context), context.model.settings, context.palette
     steps = _steps(context)
@@ -131,7 +131,7 @@ def watch(context: Context) -> Figure:
     height=22,
 )
 def cut(context: Context) -> Answer:
-    from engine.ageing.exact import errors
+    from paretoscope.engine.ageing.exact import errors
 
     network, palette = Network.chosen(context), context.palette
     cells, cuts = network.cells.tolist(), network.cuts(context)

@@ -5,18 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from components import figures, widgets
-from components.ageing.design import critical_error
-from components.context import Context
-from components.explore.axes import Axis, drawn_note, thinned
-from components.explore.density import density_traces
-from components.figures import Figure, Trace
-from components.panel import FRONT, WEIGHTED, Answer, panel
-from engine.ageing.settings import ACCEPTABLE_ERROR
-from engine.errors import UserError
-from engine.pareto.choice import path_of_optima
-from engine.pareto.front import Front
-from engine.table import take
+from paretoscope.components.ageing.design import critical_error
+from paretoscope.components.core import figures, widgets
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.figures import Figure, Trace
+from paretoscope.components.core.panel import FRONT, WEIGHTED, Answer, panel
+from paretoscope.components.explore.axes import Axis, drawn_note, thinned
+from paretoscope.components.explore.density import density_traces
+from paretoscope.engine.ageing.settings import ACCEPTABLE_ERROR
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.pareto.choice import path_of_optima
+from paretoscope.engine.pareto.front import Front
+from paretoscope.engine.table import take
 
 MOST_SAMPLED = 1500
 RHO = Axis("regeneration", "Regeneration ρ", False, [0, 1.005])
@@ -106,7 +106,7 @@ def density_map(context: Context) -> Figure:
     height=18,
 )
 def feasibility(context: Context) -> Answer:
-    from engine.ageing.analysis import fit_logistic
+    from paretoscope.engine.ageing.analysis import fit_logistic
 
     front, palette = context.front, context.palette
     rows = thinned(front.optimal, MOST_SAMPLED)

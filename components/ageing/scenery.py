@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from components.ageing.design import critical_error
-from components.context import Context, remembered
-from components.explore.axes import Axis, thinned
-from components.explore.traces import MOST_VERTICES, mesh_of, points
-from components.figures import Trace
-from components.models import BENEATH, Ranges
-from engine.ageing.settings import AgeingSettings
-from engine.pareto.front import Front
+from paretoscope.components.ageing.design import critical_error
+from paretoscope.components.core.context import Context, cached
+from paretoscope.components.core.figures import Trace
+from paretoscope.components.core.model_views import BENEATH, Ranges
+from paretoscope.components.explore.axes import Axis, thinned
+from paretoscope.components.explore.traces import MOST_VERTICES, mesh_of, points
+from paretoscope.engine.ageing.settings import AgeingSettings
+from paretoscope.engine.pareto.front import Front
 
 SWITCHES = {
     "show_plane": ("The plane of acceptable error", True),
@@ -20,9 +20,9 @@ SWITCHES = {
 }
 
 
-@remembered(8)
+@cached(8)
 def _exact_front(settings: AgeingSettings) -> Front:
-    from engine.gallery.exact_fronts import exact_front
+    from paretoscope.engine.gallery.exact_fronts import exact_front
 
     return exact_front(settings)
 
@@ -56,7 +56,7 @@ def scenery(context: Context, columns: Sequence[str], ranges: Ranges) -> list[Tr
             | places
         )
     if "show_path" in shown and len(front.optimal):
-        from engine.ageing.analysis import figure_5_path
+        from paretoscope.engine.ageing.analysis import figure_5_path
 
         rows = np.array(list(dict.fromkeys(figure_5_path(front))))
         traces.append(

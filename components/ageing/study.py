@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from components import figures, widgets
-from components.ageing.landscape import RHO, map_traces, optima_trace
-from components.context import Context
-from components.explore.axes import Axis, thinned
-from components.figures import Figure, Trace
-from components.panel import Panel, panel
-from components.studies.results import (
+from paretoscope.components.ageing.landscape import RHO, map_traces, optima_trace
+from paretoscope.components.core import figures, widgets
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.figures import Figure, Trace
+from paretoscope.components.core.panel import Panel, panel
+from paretoscope.components.core.view import query
+from paretoscope.components.explore.axes import Axis, thinned
+from paretoscope.components.studies.results import (
     STUDY,
     mean_and_deviation,
     member_key,
@@ -21,11 +22,10 @@ from components.studies.results import (
     outcomes_of,
     study_of,
 )
-from components.view import query
-from engine.ageing.settings import AgeingSettings
-from engine.errors import UserError
-from engine.studies.outcome import Outcome
-from engine.table import spread_rows
+from paretoscope.engine.ageing.settings import AgeingSettings
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.studies.outcome import Outcome
+from paretoscope.engine.table import spread_rows
 
 WATCH = (*STUDY, "task")
 LINKS = Axis("connections", "Connections C", False, [0, 100])
@@ -198,7 +198,7 @@ MAPS = tuple(
 
 def side_by_side(runs: dict[str, Context]) -> Figure:
     """A column for each run: its front, its map, and its optima against λ1."""
-    from engine.ageing.analysis import LAMBDA_1
+    from paretoscope.engine.ageing.analysis import LAMBDA_1
 
     palette = next(iter(runs.values())).palette
     grid, weights = figures.Grid(3 * len(runs), len(runs), (0.16, 0.3)), list(AgeingSettings.weights.values())
@@ -287,7 +287,7 @@ def cards(context: Context) -> list[Any]:
     manifest = study_of(context).manifest()
     tasks = (
         widgets.row(
-            widgets.choices("Task", "task", {task: task for task in manifest.axes["task"]}), look="whole"
+            widgets.choices("Task", "task", {task: task for task in manifest.axes["task"]}), css_class="whole"
         )
         if len(manifest.axes["task"]) > 1
         else None

@@ -1,7 +1,7 @@
 """Where the ageing model's views go."""
 
-from components.ageing import design, lab, landscape, scenery, study
-from components.models import ModelViews
+from paretoscope.components.ageing import design, lab, landscape, scenery, study
+from paretoscope.components.core.model_views import ModelViews
 
 VIEWS = ModelViews(
     design=(design.circuit, design.errors, design.lifetime),

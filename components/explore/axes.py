@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from components import figures
-from components.context import Context, remembered
-from engine.pareto.front import Front
+from paretoscope.components.core import figures
+from paretoscope.components.core.context import Context, cached
+from paretoscope.engine.pareto.front import Front
 
 AXIS_KEYS = ("x", "y", "z", "log_*")
 FLAT = ""  # as the z column: draw in two dimensions
@@ -93,7 +93,7 @@ def steady_fronts(context: Context) -> list[Front]:
     return [context.stored(frame).front for frame in (None, *context.run.snapshots())]
 
 
-@remembered(4)
+@cached(4)
 def unconstrained(front: Front) -> Front:
     """With the excluded rows, for axes that are to show what the constraints cost."""
     return replace(front, excluded={}) if front.excluded else front

@@ -4,19 +4,19 @@ from typing import Any
 
 import numpy as np
 
-from components import figures, widgets
-from components.context import Context
-from components.explore.axes import (
+from paretoscope.components.core import figures, widgets
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.figures import Figure, Trace
+from paretoscope.components.core.panel import FRONT, panel
+from paretoscope.components.core.theme import Palette, even_scale
+from paretoscope.components.explore.axes import (
     Axis,
     axis_of,
     default_columns,
     visible,
 )
-from components.figures import Figure, Trace
-from components.panel import FRONT, panel
-from components.theme import Palette, even_scale
-from engine.errors import UserError
-from engine.pareto.front import Front
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.pareto.front import Front
 
 DENSITY_BINS = 40
 

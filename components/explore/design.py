@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from dash import html
 
-from components import widgets
-from components.context import Context
-from components.models import views_of
-from components.panel import DESIGN, FRONT, Answer, region
-from components.view import MOST_PINS
-from engine.errors import UserError
-from engine.pareto.front import Front
+from paretoscope.components.core import widgets
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.model_views import views_of
+from paretoscope.components.core.panel import DESIGN, FRONT, Answer, region
+from paretoscope.components.core.view import MOST_PINS
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.pareto.front import Front
 
 MOST_COLUMNS = 60
 
@@ -21,7 +21,7 @@ def rail(context: Context) -> html.Aside:
     heading = widgets.row(
         html.H2(["This design ", html.Small(id="chosen-by", className="live offstage")]),
         details.slot(eager=True),
-        look="apart",
+        css_class="apart",
     )
     own = views_of(context.model_name).design or [columns]
     parts = [panel.card(context) if panel.plot else panel.slot(eager=True) for panel in own]
@@ -49,7 +49,7 @@ def details(context: Context) -> Answer:
     button = widgets.setter(
         "Unpin" if row in pins else "Pin",
         patch,
-        look="offstage",
+        css_class="offstage",
         title="Pinned designs are compared under Table",
     )
     return Answer(children=button, extra={"design": described(front, row, front.numeric_columns)})

@@ -5,17 +5,19 @@ from typing import Any
 
 from dash import html
 
-from components import forms, library, widgets
-from components.actions import Reply, Values, action
-from components.context import Context
-from components.panel import Answer, region
-from components.progress import gauge, poll_interval, stop_or_resume, stop_patch
-from engine import catalogue
-from engine.errors import UserError
-from engine.runs.folder import Run
-from engine.runs.job import ACTIVE
-from engine.settings import Change, Settings
-from engine.table import State
+from paretoscope.components.core import widgets
+from paretoscope.components.core.actions import Reply, Values, action
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.panel import Answer, region
+from paretoscope.components.library import listing as library
+from paretoscope.components.running import forms
+from paretoscope.components.running.progress import gauge, poll_interval, stop_or_resume, stop_patch
+from paretoscope.engine import catalogue
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.runs.folder import Run
+from paretoscope.engine.runs.job import ACTIVE
+from paretoscope.engine.settings import Change, Settings
+from paretoscope.engine.table import State
 
 MOST_CHANGES_TOLD = 3
 
@@ -90,7 +92,7 @@ def _form(context: Context) -> html.Div:
     menus = html.Div(
         [
             forms.model_menu("model", context.model_name, also={"preset": None}),
-            widgets.select("Preset", "preset", {name: name for name in presets}, look=""),
+            widgets.select("Preset", "preset", {name: name for name in presets}, css_class=""),
         ],
         className="fields",
     )
@@ -105,7 +107,7 @@ def _form(context: Context) -> html.Div:
     heading = widgets.row(
         html.H2("A new run"),
         widgets.action("Evolve", "evolve", {"model": model, "preset": preset}, primary=True),
-        look="apart",
+        css_class="apart",
     )
     return widgets.form(
         [heading, menus, forms.fields(values, shown, context.workspace), more],
@@ -136,7 +138,7 @@ def _steering_control(context: Context, settings: Settings, name: str) -> Any:
         steps = widgets.ladder(*settings.what_if[name], isinstance(value, int))
         return widgets.slider(title, name, steps, value, action="steer")
     options = forms.options_for(type(settings), name, context.workspace) or {}
-    return widgets.select(title, name, options, forms.as_text(value), look="", action="steer")
+    return widgets.select(title, name, options, forms.as_text(value), css_class="", action="steer")
 
 
 def change_words(settings: Settings, change: Change) -> str:

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from components import widgets
-from components.actions import Reply, Values, action
-from components.context import Context
-from components.panel import region
-from engine.errors import SettingsError, UserError
+from paretoscope.components.core import widgets
+from paretoscope.components.core.actions import Reply, Values, action
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.panel import region
+from paretoscope.engine.errors import SettingsError, UserError
 
 
 @region(
@@ -40,7 +40,9 @@ def filters(context: Context) -> Any:
                 )
             )
     boxes.append(
-        widgets.field("A condition", "condition", placeholder="stress<=100, or material=steel", look="wide")
+        widgets.field(
+            "A condition", "condition", placeholder="stress<=100, or material=steel", css_class="wide"
+        )
     )
     others = {"": "Another column…"} | {name: front.measure(name).label for name in front.numeric_columns}
     clear = widgets.setter("Clear all", dict.fromkeys(("where", "ranges", "lasso")))

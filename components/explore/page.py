@@ -5,20 +5,20 @@ from typing import Any
 
 from dash import html
 
-from components import widgets
-from components.context import Context
-from components.explore import design, evolve, phases, progress, replay, rows, weights, what_if
-from components.explore.axes import chosen_columns
-from components.explore.density import density
-from components.explore.filters import filters
-from components.explore.parallel import parallel
-from components.explore.preview import preview
-from components.explore.projections import PROJECTIONS
-from components.explore.surface import surface
-from components.models import views_of
-from components.panel import Panel, region
-from engine.errors import UserError
-from engine.imports.folder import Import
+from paretoscope.components.core import widgets
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.model_views import views_of
+from paretoscope.components.core.panel import Panel, region
+from paretoscope.components.explore import design, evolve, phases, progress, replay, rows, weights, what_if
+from paretoscope.components.explore.axes import chosen_columns
+from paretoscope.components.explore.density import density
+from paretoscope.components.explore.filters import filters
+from paretoscope.components.explore.parallel import parallel
+from paretoscope.components.explore.preview import preview
+from paretoscope.components.explore.projections import PROJECTIONS
+from paretoscope.components.explore.surface import surface
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.imports.folder import Import
 
 
 def layout(context: Context) -> tuple[Any, str]:
@@ -43,7 +43,7 @@ def layout(context: Context) -> tuple[Any, str]:
     )
     content = [
         html.Div([left, stage, design.rail(context)], className="explore"),
-        widgets.choices("Views", "tab", names, look="tabs"),
+        widgets.choices("Views", "tab", names, css_class="tabs"),
         tab.slot(className="cards"),
     ]
     return content, f"run {key}"

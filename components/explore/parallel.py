@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from components import figures, widgets
-from components.context import Context
-from components.explore.axes import (
+from paretoscope.components.core import figures, widgets
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.figures import Trace
+from paretoscope.components.core.panel import FRONT, Answer, panel
+from paretoscope.components.explore.axes import (
     axis_of,
     drawn_note,
     merit,
     thinned,
 )
-from components.figures import Trace
-from components.panel import FRONT, Answer, panel
 
 MOST_LINES, SHADES = 500, 8
 

@@ -4,17 +4,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from components import figures
-from components.context import Context, remembered
-from components.explore.axes import axis_of, chosen_columns, drawn_note, merit, thinned
-from components.explore.traces import points
-from components.panel import WEIGHTED, Answer, panel
-from engine.errors import UserError
-from engine.pareto.choice import terms
-from engine.pareto.front import Front
+from paretoscope.components.core import figures
+from paretoscope.components.core.context import Context, cached
+from paretoscope.components.core.panel import WEIGHTED, Answer, panel
+from paretoscope.components.explore.axes import axis_of, chosen_columns, drawn_note, merit, thinned
+from paretoscope.components.explore.traces import points
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.pareto.choice import terms
+from paretoscope.engine.pareto.front import Front
 
 if TYPE_CHECKING:
-    from engine.pareto.phases import Phases
+    from paretoscope.engine.pareto.phases import Phases
 
 CORNERS = np.array([[0.5, np.sqrt(0.75)], [0, 0], [1, 0]])  # as in assets/marker.js
 SHADES, MOST_DOTS = 40, 2500
@@ -22,9 +22,9 @@ BORDER = "#12161f"  # dark in both themes, since most of the triangle is light
 JUMPS = ((0.1, 1.5), (0.25, 3.5))  # from this share of an objective's range on, a border of this width
 
 
-@remembered(4)
+@cached(4)
 def _phases(front: Front, normalize: bool, limits: tuple[float, ...]) -> "Phases":
-    from engine.pareto.phases import phases
+    from paretoscope.engine.pareto.phases import phases
 
     return phases(terms(front, normalize) * limits)
 

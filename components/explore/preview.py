@@ -4,18 +4,18 @@ from typing import TYPE_CHECKING, Any
 
 from dash import html
 
-from components import widgets
-from components.actions import Reply, Values, action
-from components.context import Context, sheet_of
-from components.library import own_job
-from engine.errors import AmbiguousDecimal, UserError
-from engine.imports.choice import Choice
-from engine.imports.folder import Import, ImportManifest
-from engine.table import length
-from engine.words import counted
+from paretoscope.components.core import widgets
+from paretoscope.components.core.actions import Reply, Values, action
+from paretoscope.components.core.context import Context, sheet_of
+from paretoscope.components.library.listing import own_job
+from paretoscope.engine.errors import AmbiguousDecimal, UserError
+from paretoscope.engine.imports.choice import Choice
+from paretoscope.engine.imports.folder import Import, ImportManifest
+from paretoscope.engine.table import length
+from paretoscope.engine.words import counted
 
 if TYPE_CHECKING:
-    from engine.imports.sheet import Sheet
+    from paretoscope.engine.imports.sheet import Sheet
 
 ROWS, FIRST_COLUMNS, LAST_COLUMNS = 4, 200, 20
 DIRECTIONS = {"min": "Minimise", "max": "Maximise"}
@@ -25,7 +25,7 @@ MARKS = {".": "The point, as in 1,234.5", ",": "The comma, as in 1.234,5"}
 
 def preview(imported: Import, complaint: str = "") -> html.Div:
     """With a choice of role for each column."""
-    from engine.imports.suggestion import suggest
+    from paretoscope.engine.imports.suggestion import suggest
 
     manifest = imported.manifest()
     sheet = sheet_of(imported.path, manifest.decimal)
@@ -63,15 +63,15 @@ def _decimal_question(sheet: "Sheet", manifest: ImportManifest) -> list[Any]:
 
 
 def _rule_columns(sheet: "Sheet") -> set[str]:
-    from engine.imports.declared import declaration_of
-    from engine.imports.feasibility import rules_of
+    from paretoscope.engine.imports.declared import declaration_of
+    from paretoscope.engine.imports.feasibility import rules_of
 
     return {name for name, rule in rules_of(sheet, declaration_of(sheet)).items() if rule.excluded}
 
 
 def _lines(sheet: "Sheet", manifest: ImportManifest) -> list[html.Tr]:
-    from engine.imports.declared import declaration_of
-    from engine.imports.suggestion import candidates, suggest
+    from paretoscope.engine.imports.declared import declaration_of
+    from paretoscope.engine.imports.suggestion import candidates, suggest
 
     numeric = set(candidates(sheet))
     rules = _rule_columns(sheet)
@@ -103,7 +103,7 @@ def set_decimal(context: Context, values: Values) -> Reply:
 
 @action("confirm-objectives")
 def confirm_objectives(context: Context, values: Values) -> Reply:
-    from engine.imports.objectives import front_of
+    from paretoscope.engine.imports.objectives import front_of
 
     imported = Import(own_job(context.workspace, context.view.run or "").path)
     sheet = sheet_of(imported.path, imported.manifest().decimal)

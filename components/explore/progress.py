@@ -4,17 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from components import figures, forms, widgets
-from components.actions import Reply, Values, action
-from components.context import Context
-from components.explore.evolve import change_words, start, steering_words
-from components.figures import Figure, Trace
-from components.panel import Answer, panel, region
-from engine.pareto.front import Measure
-from engine.runs.rerun import rerun_warning
-from engine.settings import Settings
-from engine.table import Table, length, spread_rows, take
-from engine.words import duration
+from paretoscope.components.core import figures, widgets
+from paretoscope.components.core.actions import Reply, Values, action
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.figures import Figure, Trace
+from paretoscope.components.core.panel import Answer, panel, region
+from paretoscope.components.explore.evolve import change_words, start, steering_words
+from paretoscope.components.running import forms
+from paretoscope.engine.pareto.front import Measure
+from paretoscope.engine.runs.rerun import rerun_warning
+from paretoscope.engine.settings import Settings
+from paretoscope.engine.table import Table, length, spread_rows, take
+from paretoscope.engine.words import duration
 
 MOST_STEPS = 400
 

@@ -4,9 +4,10 @@ from functools import partial
 
 import numpy as np
 
-from components import figures
-from components.context import Context
-from components.explore.axes import (
+from paretoscope.components.core import figures
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.panel import FRONT, Answer, Panel
+from paretoscope.components.explore.axes import (
     AXIS_KEYS,
     axis_of,
     chosen_columns,
@@ -15,9 +16,8 @@ from components.explore.axes import (
     unconstrained,
     visible,
 )
-from components.explore.traces import excluded_marker, points
-from components.panel import FRONT, Answer, Panel
-from engine.errors import UserError
+from paretoscope.components.explore.traces import excluded_marker, points
+from paretoscope.engine.errors import UserError
 
 MOST_DOTS = 1500
 

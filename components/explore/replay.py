@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from components import widgets
-from components.context import Context
-from components.panel import region
-from engine.runs.job import ACTIVE
+from paretoscope.components.core import widgets
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.panel import region
+from paretoscope.engine.runs.job import ACTIVE
 
 MILLISECONDS_A_FRAME = 180
 

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from dash import html
 
-from components import widgets
-from components.context import Context
-from components.panel import FRONT, region
-from engine.pareto.front import Front
+from paretoscope.components.core import widgets
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.panel import FRONT, region
+from paretoscope.engine.pareto.front import Front
 
 PAGE, MOST_COLUMNS = 12, 30
 

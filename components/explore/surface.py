@@ -4,22 +4,22 @@ from typing import Any
 
 import numpy as np
 
-from components import figures
-from components.context import Context, remembered
-from components.explore import axes as axes_
-from components.explore.axes import AXIS_KEYS, Axis, hover, thinned, visible
-from components.explore.surface_controls import STYLES, controls, default_colour
-from components.explore.traces import MOST_VERTICES, excluded_marker, mesh_of, points
-from components.figures import Trace
-from components.models import BENEATH, views_of
-from components.panel import FRONT, Answer, panel
-from engine.errors import UserError
-from engine.pareto.front import Front
-from engine.pareto.knees import knees
-from engine.words import counted
+from paretoscope.components.core import figures
+from paretoscope.components.core.context import Context, cached
+from paretoscope.components.core.figures import Trace
+from paretoscope.components.core.model_views import BENEATH, views_of
+from paretoscope.components.core.panel import FRONT, Answer, panel
+from paretoscope.components.explore import axes as axes_
+from paretoscope.components.explore.axes import AXIS_KEYS, Axis, hover, thinned, visible
+from paretoscope.components.explore.surface_controls import STYLES, controls, default_colour
+from paretoscope.components.explore.traces import MOST_VERTICES, excluded_marker, mesh_of, points
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.pareto.front import Front
+from paretoscope.engine.pareto.knees import knees
+from paretoscope.engine.words import counted
 
 MOST_POINTS, MOST_DOMINATED = 3000, 2500
-knees_of = remembered(4)(knees)
+knees_of = cached(4)(knees)
 
 
 @panel(

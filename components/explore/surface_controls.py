@@ -2,16 +2,17 @@
 
 from typing import Any
 
-from components import library, widgets
-from components.actions import Reply, Values, action
-from components.context import Context
-from components.explore import axes as axes_
-from components.explore.axes import FLAT
-from components.models import views_of
-from components.view import MOST_OVERLAYS
-from engine.errors import UserError
-from engine.runs.folder import Run
-from engine.studies.folder import Study
+from paretoscope.components.core import widgets
+from paretoscope.components.core.actions import Reply, Values, action
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.model_views import views_of
+from paretoscope.components.core.view import MOST_OVERLAYS
+from paretoscope.components.explore import axes as axes_
+from paretoscope.components.explore.axes import FLAT
+from paretoscope.components.library import listing as library
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.runs.folder import Run
+from paretoscope.engine.studies.folder import Study
 
 STYLES = {"both": "Both", "points": "Points", "surface": "Surface"}
 
@@ -36,7 +37,7 @@ def controls(context: Context) -> list[Any]:
             widgets.row(
                 widgets.select(key, key, options, default, "inline grow"),
                 widgets.switch("Log", f"log_{key}"),
-                look="apart",
+                css_class="apart",
             )
         )
     own = [
@@ -56,7 +57,7 @@ def controls(context: Context) -> list[Any]:
         widgets.menu("Axes ▾", menus),
         widgets.menu("Layers ▾", layers),
     ]
-    return [widgets.row(*groups, look="offstage")]
+    return [widgets.row(*groups, css_class="offstage")]
 
 
 def _overlay_controls(context: Context) -> list[Any]:
@@ -83,7 +84,7 @@ def _overlay_controls(context: Context) -> list[Any]:
         "Overlay",
         "another",
         {"": "Another run…"} | library.titles(workspace, keys),
-        look="inline grow",
+        css_class="inline grow",
         action="overlay",
     )
     return [*removers, adder if len(overlay) < MOST_OVERLAYS else None]

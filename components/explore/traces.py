@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from components.explore.axes import Axis, hover
-from components.figures import Trace
-from components.theme import Palette
-from engine.pareto.front import Front
+from paretoscope.components.core.figures import Trace
+from paretoscope.components.core.theme import Palette
+from paretoscope.components.explore.axes import Axis, hover
+from paretoscope.engine.pareto.front import Front
 
 MOST_VERTICES = 8000
 

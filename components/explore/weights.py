@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from dash import html
 
-from components import widgets
-from components.context import Context
-from components.panel import WEIGHTED, Answer, region
-from engine.pareto.choice import terms
-from engine.pareto.front import Measure
+from paretoscope.components.core import widgets
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.panel import WEIGHTED, Answer, region
+from paretoscope.engine.pareto.choice import terms
+from paretoscope.engine.pareto.front import Measure
 
 RULES = {"sum": "Sum", "chebyshev": "Chebyshev"}
 
@@ -21,7 +21,7 @@ def section(context: Context) -> html.Section:
         widgets.switch(
             "Normalise", "normalize", context.normalizes_by_default, also={"weights": None, "selected": None}
         ),
-        look="apart offstage",
+        css_class="apart offstage",
     )
     live = [
         html.Div(id="weights", className="live"),
@@ -29,7 +29,7 @@ def section(context: Context) -> html.Section:
         html.P(id="scaling", className="hint live"),
     ]
     heading = widgets.row(
-        html.H2("What matters"), sampling.slot(eager=True, className="offstage"), look="apart"
+        html.H2("What matters"), sampling.slot(eager=True, className="offstage"), css_class="apart"
     )
     return html.Section([heading, *live, options, front.slot(eager=True, hidden=True)])
 

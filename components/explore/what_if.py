@@ -4,15 +4,15 @@ from typing import Any
 
 from dash import html
 
-from components import widgets
-from components.actions import Reply, Values, action
-from components.context import Context
-from components.explore.evolve import start
-from components.panel import region
-from components.view import WHAT_IF
-from engine.errors import UserError
-from engine.runs.job import ACTIVE
-from engine.table import take
+from paretoscope.components.core import widgets
+from paretoscope.components.core.actions import Reply, Values, action
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.panel import region
+from paretoscope.components.core.view import WHAT_IF
+from paretoscope.components.explore.evolve import start
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.runs.job import ACTIVE
+from paretoscope.engine.table import take
 
 
 def section(context: Context) -> html.Section | None:
@@ -41,8 +41,8 @@ def sliders(context: Context) -> list[Any]:
     reset = widgets.setter("Reset", dict.fromkeys(WHAT_IF + name for name in settings.what_if), quiet=True)
     heading = widgets.row(
         html.H2("What if"),
-        widgets.row(reset, widgets.action("Evolve onward", "evolve-onward"), look="when-moved offstage"),
-        look="apart",
+        widgets.row(reset, widgets.action("Evolve onward", "evolve-onward"), css_class="when-moved offstage"),
+        css_class="apart",
     )
     return [heading, html.Div(controls, className="sliders")]
 

@@ -4,16 +4,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from components import figures, widgets
-from components.context import Context
-from components.figures import Figure, Trace
-from components.panel import DESIGN, SOURCE, panel, region
-from components.reservoir.cast import cast, chosen
-from components.theme import Palette
-from engine.table import spread_rows
+from paretoscope.components.core import figures, widgets
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.figures import Figure, Trace
+from paretoscope.components.core.panel import DESIGN, SOURCE, panel, region
+from paretoscope.components.core.theme import Palette
+from paretoscope.components.reservoir.compared import chosen, compared_circuits
+from paretoscope.engine.table import spread_rows
 
 if TYPE_CHECKING:
-    from engine.reservoir.responses import Trajectory
+    from paretoscope.engine.reservoir.responses import Trajectory
 
 PARTS = {"feeding": "Feeding units", "reservoir": "Whole reservoir", "readouts": "Readouts"}
 GRATINGS = [f"{angle}°{phase}" for angle in (0, 45, 90, 135) for phase in ("", " shifted")]
@@ -90,7 +90,10 @@ def trajectory(context: Context) -> Figure:
     height=21,
 )
 def trajectories(context: Context) -> Figure:
-    paths = {name: specimen.responses.trajectory(_part(context)) for name, specimen in cast(context).items()}
+    paths = {
+        name: specimen.responses.trajectory(_part(context))
+        for name, specimen in compared_circuits(context).items()
+    }
     everything, own_scale = (
         np.concatenate([path.points for path in paths.values()]),
         context.view.option("own_scale", False),
@@ -239,7 +242,7 @@ def tuning(context: Context) -> Figure:
 )
 def geometry(context: Context) -> Figure:
     specimens, palette, grid = (
-        cast(context),
+        compared_circuits(context),
         context.palette,
         figures.Grid(4, context.columns_for("geometry"), (0.16, 0.3)),
     )

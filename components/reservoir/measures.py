@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from dash import html
 
-from components import figures, widgets
-from components.context import Context
-from components.figures import Figure
-from components.panel import DESIGN, panel, region
-from components.reservoir.cast import cast, chosen
+from paretoscope.components.core import figures, widgets
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.figures import Figure
+from paretoscope.components.core.panel import DESIGN, panel, region
+from paretoscope.components.reservoir.compared import chosen, compared_circuits
 
 
 @region("audit", DESIGN)
@@ -32,7 +32,7 @@ def audit(context: Context) -> html.Dl:
     height=19,
 )
 def information(context: Context) -> Figure:
-    audits = {name: specimen.audit for name, specimen in cast(context).items()}
+    audits = {name: specimen.audit for name, specimen in compared_circuits(context).items()}
     grid, most = (
         figures.Grid(len(audits), context.columns_for("information"), (0.14, 0.3)),
         max(pairs.max() for pairs, _ in audits.values()),
@@ -73,9 +73,9 @@ def information(context: Context) -> Figure:
     height=19,
 )
 def strengths(context: Context) -> Figure:
-    from engine.reservoir.wiring import strengths
+    from paretoscope.engine.reservoir.wiring import strengths
 
-    specimens, palette = cast(context), context.palette
+    specimens, palette = compared_circuits(context), context.palette
     grid = figures.Grid(len(specimens), context.columns_for("strengths"), (0.14, 0.3))
     for name, specimen in specimens.items():
         groups, traces = strengths(specimen.weights, context.model.settings.side), []
@@ -115,10 +115,10 @@ def strengths(context: Context) -> Figure:
     span=6,
 )
 def graph_measures(context: Context) -> Any:
-    from engine.reservoir import wiring
+    from paretoscope.engine.reservoir import wiring
 
     lines = []
-    for name, specimen in cast(context).items():
+    for name, specimen in compared_circuits(context).items():
         weights = specimen.weights
         graph = [
             wiring.cost(weights, context.model.settings.side),

@@ -4,12 +4,12 @@ from itertools import combinations
 
 import numpy as np
 
-from components import figures
-from components.context import Context
-from components.explore.axes import drawn_note, thinned
-from components.figures import Figure
-from components.panel import Answer, panel
-from engine.table import Rows, Table, length
+from paretoscope.components.core import figures
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.figures import Figure
+from paretoscope.components.core.panel import Answer, panel
+from paretoscope.components.explore.axes import drawn_note, thinned
+from paretoscope.engine.table import Rows, Table, length
 
 MOST_DOTS = 900
 GREYS = [[0, "#000000"], [1, "#ffffff"]]
@@ -74,7 +74,7 @@ def all_circuits(context: Context) -> Answer:
 )
 def signal(context: Context) -> Figure:
     settings, palette = context.model.settings, context.palette
-    preview = {name: column[0] for name, column in context.model.bench.signals["preview"].items()}
+    preview = {name: column[0] for name, column in context.model.evaluator.signals["preview"].items()}
 
     def squares(corners: np.ndarray, side: float, colour: str, width: float) -> dict[str, object]:
         down, across = (

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from components import figures
-from components.context import Context
-from components.panel import DESIGN, Answer, panel
-from components.reservoir.cast import chosen
-from components.reservoir.wiring import LAYERS
+from paretoscope.components.core import figures
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.panel import DESIGN, Answer, panel
+from paretoscope.components.reservoir.compared import chosen
+from paretoscope.components.reservoir.wiring import LAYERS
 
 MOST_LINKS_IN_SPACE = 150
 
@@ -20,7 +20,7 @@ MOST_LINKS_IN_SPACE = 150
     height=24,
 )
 def space(context: Context) -> Answer:
-    from engine.reservoir.wiring import positions
+    from paretoscope.engine.reservoir.wiring import positions
 
     weights, palette, places = (
         chosen(context).weights,

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from components import figures
-from components.context import Context
-from components.figures import Figure
-from components.panel import panel
-from components.reservoir.wiring import matrices
-from components.studies.results import STUDY, naming_damage, outcomes_of, study_of
-from engine.studies.outcome import Outcome
+from paretoscope.components.core import figures
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.figures import Figure
+from paretoscope.components.core.panel import panel
+from paretoscope.components.reservoir.wiring import matrices
+from paretoscope.components.studies.results import STUDY, naming_damage, outcomes_of, study_of
+from paretoscope.engine.studies.outcome import Outcome
 
 MOST_SEEDS = 20
 
@@ -29,7 +29,7 @@ def _name(outcome: Outcome) -> str:
 )
 @naming_damage
 def progress(context: Context) -> Figure:
-    from engine.reservoir.model import MEASURES
+    from paretoscope.engine.reservoir.model import MEASURES
 
     study, palette, grid = study_of(context), context.palette, figures.Grid(len(MEASURES), gaps=(0.18, 0))
     tables = {
@@ -64,7 +64,7 @@ def progress(context: Context) -> Figure:
 )
 @naming_damage
 def consensus(context: Context) -> Figure:
-    from engine.reservoir.wiring import consensus
+    from paretoscope.engine.reservoir.wiring import consensus
 
     study = study_of(context)
     groups = {

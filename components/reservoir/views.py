@@ -1,7 +1,7 @@
 """Where the reservoir model's views go."""
 
-from components.models import ModelViews
-from components.reservoir import dynamics, measures, population, space, study, wiring
+from paretoscope.components.core.model_views import ModelViews
+from paretoscope.components.reservoir import dynamics, measures, population, space, study, wiring
 
 VIEWS = ModelViews(
     design=(wiring.wiring, measures.audit, dynamics.trajectory),

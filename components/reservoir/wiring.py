@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from components import figures
-from components.context import Context
-from components.figures import Figure
-from components.panel import DESIGN, panel
-from components.reservoir.cast import cast, chosen
-from components.theme import Palette
+from paretoscope.components.core import figures
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.figures import Figure
+from paretoscope.components.core.panel import DESIGN, panel
+from paretoscope.components.core.theme import Palette
+from paretoscope.components.reservoir.compared import chosen, compared_circuits
 
 LAYERS = ("Input", "Hidden", "Feeding")
 
@@ -82,7 +82,7 @@ def wiring(context: Context) -> Figure:
 def wirings(context: Context) -> Figure:
     return matrices(
         context.palette,
-        {name: specimen.weights for name, specimen in cast(context).items()},
+        {name: specimen.weights for name, specimen in compared_circuits(context).items()},
         scale="Weight",
         columns=context.columns_for("wirings"),
     )
@@ -97,7 +97,7 @@ def wirings(context: Context) -> Figure:
     height=24,
 )
 def consensus(context: Context) -> Figure:
-    from engine.reservoir.wiring import consensus
+    from paretoscope.engine.reservoir.wiring import consensus
 
     state = context.stored().state
     groups = {

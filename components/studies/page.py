@@ -5,17 +5,18 @@ from typing import Any
 
 from dash import html
 
-from components import library, widgets
-from components.context import Context
-from components.models import views_of
-from components.panel import Answer, region
-from components.progress import gauge, poll_interval, stop_or_resume, stop_patch
-from components.studies import planning, results
-from engine import catalogue
-from engine.errors import explain
-from engine.runs.job import ACTIVE
-from engine.studies.folder import Study, StudyManifest
-from engine.workspace import Workspace
+from paretoscope.components.core import widgets
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.model_views import views_of
+from paretoscope.components.core.panel import Answer, region
+from paretoscope.components.library import listing as library
+from paretoscope.components.running.progress import gauge, poll_interval, stop_or_resume, stop_patch
+from paretoscope.components.studies import planning, results
+from paretoscope.engine import catalogue
+from paretoscope.engine.errors import explain
+from paretoscope.engine.runs.job import ACTIVE
+from paretoscope.engine.studies.folder import Study, StudyManifest
+from paretoscope.engine.workspace import Workspace
 
 OPENING_STUDY = "gallery/pressure"
 MOST_FAILURES = 5
@@ -50,7 +51,9 @@ def layout(context: Context) -> html.Div:
         cards = [*views_of(_checked_manifest(study).model).study(context), results.table.card(context)]
         sheet: list[Any] = [status.slot(eager=True, className="stack"), html.Div(cards, className="cards")]
     except library.UNREADABLE as error:
-        heading = widgets.row(html.H1("This study cannot be read"), _delete_button(context), look="apart")
+        heading = widgets.row(
+            html.H1("This study cannot be read"), _delete_button(context), css_class="apart"
+        )
         sheet = [heading, html.P(explain(error), role="alert")]
     rail = [menu.slot(eager=True), planning.form.slot(eager=True, className="stack changes")]
     return html.Div(
@@ -61,7 +64,7 @@ def layout(context: Context) -> html.Div:
 @region("study-menu", ["study", "changes"])
 def menu(context: Context) -> html.Label:
     titles = library.titles(context.workspace, context.workspace.keys(Study.is_at))
-    return widgets.select("Study", "study", titles, look="", go=True, also={"page": "studies"})
+    return widgets.select("Study", "study", titles, css_class="", go=True, also={"page": "studies"})
 
 
 def _delete_button(context: Context) -> html.Button | None:
@@ -81,7 +84,10 @@ def status(context: Context) -> Answer:
         None if state == "finished" else stop_or_resume(context, context.view.study or "", state),
         None if state in ACTIVE else _delete_button(context),
     )
-    children = [widgets.row(html.H1(study.title()), buttons, look="apart"), widgets.hint(_about(manifest))]
+    children = [
+        widgets.row(html.H1(study.title()), buttons, css_class="apart"),
+        widgets.hint(_about(manifest)),
+    ]
     if state != "finished":
         failures = [
             html.P(f"{member}: {reason}", className="complaint")

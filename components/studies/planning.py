@@ -6,16 +6,17 @@ from typing import Any
 
 from dash import html
 
-from components import forms, widgets
-from components.actions import Reply, Values, action
-from components.context import Context
-from components.panel import region
-from engine import catalogue
-from engine.errors import SettingsError, UserError
-from engine.search.crew import core_count
-from engine.settings import Settings
-from engine.studies.folder import Study, StudyManifest, members_of, plan
-from engine.words import counted, duration
+from paretoscope.components.core import widgets
+from paretoscope.components.core.actions import Reply, Values, action
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.panel import region
+from paretoscope.components.running import forms
+from paretoscope.engine import catalogue
+from paretoscope.engine.errors import SettingsError, UserError
+from paretoscope.engine.search.threads import core_count
+from paretoscope.engine.settings import Settings
+from paretoscope.engine.studies.folder import Study, StudyManifest, members_of, plan
+from paretoscope.engine.words import counted, duration
 
 SEPARATOR = re.compile(r",\s|;")  # beyond doubt, unlike a comma alone
 THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
@@ -29,7 +30,9 @@ def form(context: Context) -> Any:
     lists = []
     for name, values in settings.study_axes.items():
         text = ", ".join(map(_as_typed, values))
-        lists.append(widgets.field(f"{settings.model_fields[name].title}: a list", name, text, look="wide"))
+        lists.append(
+            widgets.field(f"{settings.model_fields[name].title}: a list", name, text, css_class="wide")
+        )
     rest = [name for name in settings.visible() if name not in settings.study_axes]
     sizes = [name for name in rest if name in (*settings.basic, "population", "generations", "replicates")]
     defaults = settings.parse({})
@@ -127,7 +130,7 @@ def _planned(context: Context, values: Values) -> StudyManifest:
 
 
 def _draft(manifest: StudyManifest) -> dict[str, str]:
-    from engine.studies.conductor import estimate
+    from paretoscope.engine.studies.runner import estimate
 
     members = members_of(manifest)
     runs = sum(len(member.settings.parts()) for member in members)

@@ -6,14 +6,14 @@ from typing import Any
 
 from dash import html
 
-from components import widgets
-from components.context import Context
-from components.figures import Figure
-from components.panel import Answer, Draw, region
-from components.view import MOST_OVERLAYS
-from engine.errors import UserError
-from engine.studies.folder import Study
-from engine.studies.outcome import Outcome
+from paretoscope.components.core import widgets
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.figures import Figure
+from paretoscope.components.core.panel import Answer, Draw, region
+from paretoscope.components.core.view import MOST_OVERLAYS
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.studies.folder import Study
+from paretoscope.engine.studies.outcome import Outcome
 
 STUDY = ("study", "version")
 MOST_LISTED = 200

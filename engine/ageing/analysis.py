@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.ageing.settings import AgeingSettings
-from engine.pareto.choice import path_of_optima
-from engine.pareto.front import Front
+from paretoscope.engine.ageing.settings import AgeingSettings
+from paretoscope.engine.pareto.choice import path_of_optima
+from paretoscope.engine.pareto.front import Front
 
 LAMBDA_1 = np.linspace(0, 5, 501)  # the sweep of the paper's Figure 5
 

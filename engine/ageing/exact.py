@@ -13,12 +13,12 @@ import numpy as np
 from cachetools import LRUCache, cached
 from numba.extending import register_jitable
 
-from engine.ageing.network import INPUTS, OUTPUT_ROW, SHAPE, WIDTH, prune
-from engine.ageing.settings import AgeingSettings
-from engine.kernels import inline, is_set, kernel
-from engine.kernels.lanes import DOUBLES, Lanes, empty, load, splat, store, zeros
-from engine.search.crew import ALONE, Crew
-from engine.search.stopping import stop_flag
+from paretoscope.engine.ageing.network import INPUTS, OUTPUT_ROW, SHAPE, WIDTH, prune
+from paretoscope.engine.ageing.settings import AgeingSettings
+from paretoscope.engine.kernels import inline, is_set, kernel
+from paretoscope.engine.kernels.lanes import DOUBLES, Lanes, empty, load, splat, store, zeros
+from paretoscope.engine.search.stopping import stop_flag
+from paretoscope.engine.search.threads import ONE_THREAD, ThreadPool
 
 MOST_VECTORS = 6
 TERMS = MOST_VECTORS * DOUBLES
@@ -30,13 +30,15 @@ _known_lock = threading.Lock()
 
 
 def errors(
-    wirings: np.ndarray, regeneration: np.ndarray, settings: AgeingSettings, crew: Crew = ALONE
+    wirings: np.ndarray, regeneration: np.ndarray, settings: AgeingSettings, threads: ThreadPool = ONE_THREAD
 ) -> np.ndarray:
     """Each network's expected error."""
-    own = _population_curves(wirings, settings.truth_bits, crew)
+    own = _population_curves(wirings, settings.truth_bits, threads)
     rates, rate_of = np.unique(regeneration, return_inverse=True)
     chunks = np.array_split(rates, 1 + len(rates) // RATES_AT_ONCE)
-    weights = np.concatenate(crew.map(lambda some: moments(settings.damage, some, settings.lifespan), chunks))
+    weights = np.concatenate(
+        threads.map(lambda some: moments(settings.damage, some, settings.lifespan), chunks)
+    )
     return tidy(np.einsum("nk,nk->n", own, weights[rate_of]))
 
 
@@ -45,7 +47,7 @@ def tidy(errors: np.ndarray) -> np.ndarray:
     return np.rint(np.minimum(np.maximum(errors, 0.0), 1.0) * 10.0**DECIMALS) / 10.0**DECIMALS
 
 
-def curves(wirings: np.ndarray, truth_bits: int, crew: Crew = ALONE) -> np.ndarray:
+def curves(wirings: np.ndarray, truth_bits: int, threads: ThreadPool = ONE_THREAD) -> np.ndarray:
     """Each wiring's curve, computed once and then remembered."""
     task, numbers = bytes([truth_bits]), dict[bytes, int]()
     which = np.array(
@@ -56,7 +58,7 @@ def curves(wirings: np.ndarray, truth_bits: int, crew: Crew = ALONE) -> np.ndarr
     missing = [key for key, curve in found.items() if curve is None]
     if missing:
         fresh = np.frombuffer(b"".join(key[len(task) :] for key in missing), np.int8).reshape(-1, *SHAPE)
-        new = dict(zip(missing, compute_curves(fresh.copy(), truth_bits, crew), strict=True))
+        new = dict(zip(missing, compute_curves(fresh.copy(), truth_bits, threads), strict=True))
         found |= new
         with _known_lock:
             _known.update(new)
@@ -66,13 +68,13 @@ def curves(wirings: np.ndarray, truth_bits: int, crew: Crew = ALONE) -> np.ndarr
 # A what-if drag scores one population again and again, and looking its curves up would be most of the work.
 _population_curves = cached(
     LRUCache(2**26, getsizeof=lambda found: found.nbytes),
-    key=lambda wirings, truth_bits, crew: (truth_bits, wirings.tobytes()),
+    key=lambda wirings, truth_bits, threads: (truth_bits, wirings.tobytes()),
     lock=threading.Lock(),
 )(curves)
 
 
 def compute_curves(
-    wirings: np.ndarray, truth_bits: int, crew: Crew = ALONE, most_vectors: int = MOST_VECTORS
+    wirings: np.ndarray, truth_bits: int, threads: ThreadPool = ONE_THREAD, most_vectors: int = MOST_VECTORS
 ) -> np.ndarray:
     """Curves, not remembered. Fewer vectors of nodes give a rougher curve sooner."""
     result, tables = np.zeros((len(wirings), TERMS)), _node_tables()
@@ -80,7 +82,7 @@ def compute_curves(
     def compute(first: int, stride: int) -> None:
         _curves(wirings, truth_bits, most_vectors, *tables, first, stride, result, stop_flag())
 
-    crew.share(compute)
+    threads.share(compute)
     return result
 
 

@@ -7,14 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.ageing import exact
-from engine.ageing.network import LEAST_REGENERATION, MOST_LINKS, OUTPUT_ROW, SHAPE, live_parts
-from engine.ageing.settings import AgeingSettings
-from engine.ageing.variation import nudge, thicken
-from engine.kernels import kernel
-from engine.kernels.lanes import DOUBLES
-from engine.search.crew import ALONE, Crew
-from engine.table import Table, length, stack, take
+from paretoscope.engine.ageing import exact
+from paretoscope.engine.ageing.network import LEAST_REGENERATION, MOST_LINKS, OUTPUT_ROW, SHAPE, live_parts
+from paretoscope.engine.ageing.settings import AgeingSettings
+from paretoscope.engine.ageing.variation import nudge, thicken
+from paretoscope.engine.kernels import kernel
+from paretoscope.engine.kernels.lanes import DOUBLES
+from paretoscope.engine.search.threads import ONE_THREAD, ThreadPool
+from paretoscope.engine.table import Table, length, stack, take
 
 RATES = np.linspace(LEAST_REGENERATION, 1, 199).round(3)
 MOST_CONNECTIONS = 100
@@ -44,21 +44,21 @@ class Grid:
         return take(rivals, np.unique(self._contest(rivals).standings()[1]))
 
     def next_generation(
-        self, owners: Table, seeds: Table, rng: np.random.Generator, crew: Crew
+        self, owners: Table, seeds: Table, rng: np.random.Generator, threads: ThreadPool
     ) -> tuple[Table, Table]:
         """The new owners, and the objectives of their cells."""
         if owners:
             contest = self._contest(owners)
-            trials = self._promising_trials(owners, contest, rng, crew)
+            trials = self._promising_trials(owners, contest, rng, threads)
         else:
             contest = _Contest()
             trials = _within_bounds(live_parts(stack([seeds, _small_wirings(rng)])["wiring"]))
-        contest.enter(trials["connections"], self._errors(trials, crew))
+        contest.enter(trials["connections"], self._errors(trials, threads))
         scores, winners = contest.standings()
         return take(stack([owners, trials]), np.unique(winners)), scores
 
-    def _errors(self, wirings: Table, crew: Crew = ALONE) -> np.ndarray:
-        return exact.curves(wirings["wiring"], self.settings.truth_bits, crew) @ self._moments
+    def _errors(self, wirings: Table, threads: ThreadPool = ONE_THREAD) -> np.ndarray:
+        return exact.curves(wirings["wiring"], self.settings.truth_bits, threads) @ self._moments
 
     def _contest(self, wirings: Table) -> "_Contest":
         contest = _Contest()
@@ -66,7 +66,7 @@ class Grid:
         return contest
 
     def _promising_trials(
-        self, owners: Table, contest: "_Contest", rng: np.random.Generator, crew: Crew
+        self, owners: Table, contest: "_Contest", rng: np.random.Generator, threads: ThreadPool
     ) -> Table:
         """Changed owners whose rough curve beats some cell's record."""
         scores, winners = contest.standings()
@@ -91,7 +91,7 @@ class Grid:
             gains = records[trials["connections"]] - rough[:, :DOUBLES] @ moments
             return take(trials, (gains > 1e-4).any(axis=1))
 
-        return stack(crew.map(piece, zip(PIECES, rng.integers(2**63, size=len(PIECES)), strict=True)))
+        return stack(threads.map(piece, zip(PIECES, rng.integers(2**63, size=len(PIECES)), strict=True)))
 
 
 class _Contest:

@@ -6,10 +6,10 @@ streams of when they are whole, and units become counters with one bit plane a b
 
 import numpy as np
 
-from engine.ageing.network import INPUTS, MOST_LINKS, OUTPUT_ROW, SHAPE, WIDTH, prune
-from engine.ageing.settings import AgeingSettings
-from engine.kernels import inline, is_set, kernel
-from engine.kernels.lanes import (
+from paretoscope.engine.ageing.network import INPUTS, MOST_LINKS, OUTPUT_ROW, SHAPE, WIDTH, prune
+from paretoscope.engine.ageing.settings import AgeingSettings
+from paretoscope.engine.kernels import inline, is_set, kernel
+from paretoscope.engine.kernels.lanes import (
     WORDS,
     Lanes,
     any_bit,
@@ -23,9 +23,9 @@ from engine.kernels.lanes import (
     splat,
     store,
 )
-from engine.search.crew import ALONE, Crew
-from engine.search.stopping import stop_flag
-from engine.table import Table
+from paretoscope.engine.search.stopping import stop_flag
+from paretoscope.engine.search.threads import ONE_THREAD, ThreadPool
+from paretoscope.engine.table import Table
 
 BLOCK = 64 * WORDS
 NONE, ALL, ONE = np.uint64(0), ~np.uint64(0), np.uint64(1)
@@ -35,7 +35,9 @@ NO_STREAMS = np.empty((0, 0, WORDS), np.uint64)
 Generator = tuple[Lanes, Lanes, Lanes, Lanes, Lanes]
 
 
-def sample(genomes: Table, settings: AgeingSettings, rng: np.random.Generator, crew: Crew = ALONE) -> Table:
+def sample(
+    genomes: Table, settings: AgeingSettings, rng: np.random.Generator, threads: ThreadPool = ONE_THREAD
+) -> Table:
     """Each network's `error`, `connections` and `feasibility` over fresh lifetimes."""
     wirings, regeneration = (
         np.ascontiguousarray(genomes["wiring"]),
@@ -47,7 +49,7 @@ def sample(genomes: Table, settings: AgeingSettings, rng: np.random.Generator, c
     def live(first: int, stride: int) -> None:
         _live(wirings, regeneration, seeds, life, first, stride, counts, NO_STREAMS, stop_flag())
 
-    crew.share(live)
+    threads.share(live)
     wrong, feasible, links = counts.T
     steps = life[-1]
     return {

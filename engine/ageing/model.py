@@ -6,15 +6,15 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from engine.ageing import exact, lifetime, network, variation
-from engine.ageing.analysis import ruggedness
-from engine.ageing.grid import Grid
-from engine.ageing.settings import ACCEPTABLE_ERROR, AgeingSettings
-from engine.model import Model
-from engine.pareto.front import Front, Measure, costs_of, hypervolume, psi
-from engine.search import elitist
-from engine.search.crew import ALONE, Crew
-from engine.table import State, Table, length, take
+from paretoscope.engine.ageing import exact, lifetime, network, variation
+from paretoscope.engine.ageing.analysis import ruggedness
+from paretoscope.engine.ageing.grid import Grid
+from paretoscope.engine.ageing.settings import ACCEPTABLE_ERROR, AgeingSettings
+from paretoscope.engine.model import Model
+from paretoscope.engine.pareto.front import Front, Measure, costs_of, hypervolume, psi
+from paretoscope.engine.search import elitist
+from paretoscope.engine.search.threads import ONE_THREAD, ThreadPool
+from paretoscope.engine.table import State, Table, length, take
 
 GENES = ("wiring", "units", "regeneration")
 OBJECTIVES = (
@@ -55,33 +55,35 @@ class AgeingModel(Model[AgeingSettings]):
     def breed(self, parents: Table, pairs: np.ndarray, rng: np.random.Generator) -> Table:
         return variation.breed(parents, pairs, rng)
 
-    def score(self, genomes: Table, rng: np.random.Generator, crew: Crew = ALONE) -> Table:
+    def score(self, genomes: Table, rng: np.random.Generator, threads: ThreadPool = ONE_THREAD) -> Table:
         """Sampled scores."""
-        scores = lifetime.sample(genomes, self.settings, rng, crew)
+        scores = lifetime.sample(genomes, self.settings, rng, threads)
         return _objectives_first(scores | {name: genomes[name] for name in GENES})
 
-    def rescore(self, designs: Table, crew: Crew = ALONE) -> Table:
+    def rescore(self, designs: Table, threads: ThreadPool = ONE_THREAD) -> Table:
         """Exact scores. Feasibility can only be sampled, so it is left out."""
         links = (
             designs["connections"]
             if "connections" in designs
             else network.live_parts(designs["wiring"])["connections"]
         )
-        errors = exact.errors(designs["wiring"], designs["regeneration"], self.settings, crew)
+        errors = exact.errors(designs["wiring"], designs["regeneration"], self.settings, threads)
         return {"error": errors, "connections": links} | {name: designs[name] for name in GENES}
 
-    def step(self, state: State, rng: np.random.Generator, crew: Crew) -> tuple[State, dict[str, float]]:
+    def step(
+        self, state: State, rng: np.random.Generator, threads: ThreadPool
+    ) -> tuple[State, dict[str, float]]:
         population, size = state.get("population", {}), self.settings.population
         if self.settings.method == "exact":
             population, scores = self._grid.next_generation(
-                population, self.inputs.get("seeds", {}), rng, crew
+                population, self.inputs.get("seeds", {}), rng, threads
             )
         elif self.settings.method == "paper":
-            population = scores = elitist.next_generation(self, population, size, rng, crew)
+            population = scores = elitist.next_generation(self, population, size, rng, threads)
         else:
-            from engine.search import nsga2  # pymoo takes half a second to import
+            from paretoscope.engine.search import nsga2  # pymoo takes half a second to import
 
-            population = scores = nsga2.next_generation(self, population, size, rng, crew, noisy=True)[0]
+            population = scores = nsga2.next_generation(self, population, size, rng, threads, noisy=True)[0]
         costs = costs_of(scores, OBJECTIVES)
         volume = hypervolume(costs, OBJECTIVES)
         means = {measure.name: mean for measure, mean in zip(OBJECTIVES, costs.mean(axis=0), strict=True)}
@@ -106,11 +108,13 @@ class AgeingModel(Model[AgeingSettings]):
     def highlights(self, population: Table) -> Table:
         return population if self.settings.method == "exact" else super().highlights(population)
 
-    def finish(self, state: State, crew: Crew) -> State:
+    def finish(self, state: State, threads: ThreadPool) -> State:
         if self.settings.method == "exact":
             return state
         population = state["population"]
-        return state | {"population": population | {"exact_error": self.rescore(population, crew)["error"]}}
+        return state | {
+            "population": population | {"exact_error": self.rescore(population, threads)["error"]}
+        }
 
     def summary(self, population: Table) -> dict[str, float]:
         """Ψ counts sampled errors; the other figures use exact ones where the run has them."""
@@ -141,7 +145,7 @@ class AgeingModel(Model[AgeingSettings]):
     @classmethod
     def warm_up(cls) -> None:
         rng, model = np.random.default_rng(0), cls(AgeingSettings.parse({"population": 4}), {})
-        networks = model.step(model.step({}, rng, ALONE)[0], rng, ALONE)[0]["population"]
+        networks = model.step(model.step({}, rng, ONE_THREAD)[0], rng, ONE_THREAD)[0]["population"]
         for change in (variation.nudge, variation.thicken):
             change(networks["wiring"], networks["units"], rng)
         model._grid.owners(network.live_parts(0 * networks["wiring"]))

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from engine.errors import UserError
-from engine.kernels import inline, kernel
-from engine.table import Table
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.kernels import inline, kernel
+from paretoscope.engine.table import Table
 
 INPUTS, WIDTH = 3, 15
 OUTPUT_ROW = INPUTS + WIDTH

@@ -4,7 +4,7 @@ from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from engine.settings import Settings, setting
+from paretoscope.engine.settings import Settings, setting
 
 TASKS = {"mux": "00011011", "maj": "00010111"}
 ACCEPTABLE_ERROR = 0.2  # the paper's ε_c

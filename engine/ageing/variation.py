@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.random import Generator
 
-from engine.ageing.network import INPUTS, LEAST_REGENERATION, OUTPUT_ROW, SHAPE, WIDTH, live_units
-from engine.kernels import inline, kernel
-from engine.table import Table
+from paretoscope.engine.ageing.network import INPUTS, LEAST_REGENERATION, OUTPUT_ROW, SHAPE, WIDTH, live_units
+from paretoscope.engine.kernels import inline, kernel
+from paretoscope.engine.table import Table
 
 CROSSOVER, MUTATION = 0.3, 0.1
 

@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import spearmanr
 
-from engine.ageing.analysis import fit_logistic, ruggedness
-from engine.ageing.model import OBJECTIVES
-from engine.ageing.settings import ACCEPTABLE_ERROR
-from engine.gallery.findings import Finding, finding, listed
-from engine.pareto.front import Front, hypervolume
-from engine.runs.folder import Run
-from engine.studies.folder import Study
+from paretoscope.engine.ageing.analysis import fit_logistic, ruggedness
+from paretoscope.engine.ageing.model import OBJECTIVES
+from paretoscope.engine.ageing.settings import ACCEPTABLE_ERROR
+from paretoscope.engine.gallery.findings import Finding, finding, listed
+from paretoscope.engine.pareto.front import Front, hypervolume
+from paretoscope.engine.runs.folder import Run
+from paretoscope.engine.studies.folder import Study
 
 
 def findings(gallery: Path) -> Iterator[Finding]:

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from engine.ageing.model import AgeingModel
-from engine.ageing.settings import AgeingSettings
-from engine.catalogue import model_for
-from engine.pareto.front import Front
-from engine.search.crew import ALONE
-from engine.search.replicates import advance
-from engine.studies.folder import Study, members_of
-from engine.workspace import GALLERY
+from paretoscope.engine.ageing.model import AgeingModel
+from paretoscope.engine.ageing.settings import AgeingSettings
+from paretoscope.engine.catalogue import model_for
+from paretoscope.engine.pareto.front import Front
+from paretoscope.engine.search.replicates import advance
+from paretoscope.engine.search.threads import ONE_THREAD
+from paretoscope.engine.studies.folder import Study, members_of
+from paretoscope.engine.workspace import GALLERY
 
 SHORT_SEARCH = range(1, 41)
 
@@ -32,5 +32,5 @@ def exact_front(settings: AgeingSettings) -> Front:
         )
         state = study.run(nearest.name).state()
     else:
-        state = advance(model.step, {}, 0, range(1), SHORT_SEARCH, ALONE)
+        state = advance(model.step, {}, 0, range(1), SHORT_SEARCH, ONE_THREAD)
     return model.front(model.designs(state["population"]))

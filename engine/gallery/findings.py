@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
-from engine.runs import files
-from engine.settings import Strict
+from paretoscope.engine.runs import files
+from paretoscope.engine.settings import Strict
 
 FILE = "findings.json"
 
@@ -41,7 +41,7 @@ def listed(values: Iterable[float], form: str = ".2f") -> str:
 
 
 def compute(gallery: Path) -> list[Finding]:
-    from engine.gallery import ageing_claims, reservoir_claims
+    from paretoscope.engine.gallery import ageing_claims, reservoir_claims
 
     return [*ageing_claims.findings(gallery), *reservoir_claims.findings(gallery)]
 

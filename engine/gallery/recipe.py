@@ -4,17 +4,17 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from engine.ageing.settings import AgeingSettings
-from engine.errors import UserError
-from engine.gallery import findings
-from engine.reservoir.settings import ReservoirSettings
-from engine.runs import files
-from engine.runs.folder import Run
-from engine.runs.runner import evolve
-from engine.settings import Settings
-from engine.studies.conductor import conduct
-from engine.studies.folder import Study, plan
-from engine.table import length, spread_rows, take
+from paretoscope.engine.ageing.settings import AgeingSettings
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.gallery import findings
+from paretoscope.engine.reservoir.settings import ReservoirSettings
+from paretoscope.engine.runs import files
+from paretoscope.engine.runs.folder import Run
+from paretoscope.engine.runs.runner import evolve
+from paretoscope.engine.settings import Settings
+from paretoscope.engine.studies.folder import Study, plan
+from paretoscope.engine.studies.runner import run_study
+from paretoscope.engine.table import length, spread_rows, take
 
 WITH_REPLAY = ("ageing", "reservoir")
 PROGRESS_ROWS = 400
@@ -62,7 +62,7 @@ def rebuild(folder: Path, workers: int | None, say: Callable[[str], None]) -> No
     for name, (title, manifest) in STUDIES.items():
         say(title)
         study = Study.create(folder / name, manifest)
-        if error := conduct(study, workers).error:
+        if error := run_study(study, workers).error:
             raise UserError(error)
         study.rename(title)
     for manifest_file in folder.rglob(Run.manifest_file):

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.gallery.findings import Finding, finding, listed
-from engine.reservoir import wiring
-from engine.reservoir.circuit import Bench
-from engine.reservoir.specimen import Specimen
-from engine.studies.folder import Study
-from engine.table import State, Table
+from paretoscope.engine.gallery.findings import Finding, finding, listed
+from paretoscope.engine.reservoir import wiring
+from paretoscope.engine.reservoir.analysis import CircuitAnalysis
+from paretoscope.engine.reservoir.circuit import Evaluator
+from paretoscope.engine.studies.folder import Study
+from paretoscope.engine.table import State, Table
 
 CALIBRATED = (
     "Our reading of the paper was chosen to come near {}, so agreement there is a calibration, not a "
@@ -22,12 +22,12 @@ ONE_RUN = "Single circuits from one run, as in the paper."
 def findings(gallery: Path) -> Iterator[Finding]:
     study = Study(gallery / "objectives")
     runs = {outcome.condition["objectives"]: study.run(outcome.members[0]) for outcome in study.outcomes()}
-    state, bench = runs["te,cost"].state(), runs["te,cost"].model().bench  # type: ignore[attr-defined]
+    state, evaluator = runs["te,cost"].state(), runs["te,cost"].model().evaluator  # type: ignore[attr-defined]
     top, random, bottom = (
-        Specimen(bench, state[name]["genome"][0]) for name in ("highest", "random", "lowest")
+        CircuitAnalysis(evaluator, state[name]["genome"][0]) for name in ("highest", "random", "lowest")
     )
     yield _evolution(state["progress"])
-    yield _extremes(state, bench)
+    yield _extremes(state, evaluator)
     yield _conditions({name: run.progress() for name, run in runs.items()})
     yield _pairs(top, random, bottom)
     yield _strengths(top, bottom)
@@ -54,10 +54,10 @@ def _evolution(progress: Table) -> Finding:
     )
 
 
-def _small_worldness(genomes: np.ndarray, bench: Bench) -> float:
+def _small_worldness(genomes: np.ndarray, evaluator: Evaluator) -> float:
     """Clustering over path length, relative to the same links shuffled."""
     rng = np.random.default_rng(0)
-    own = [bench.develop(genome) for genome in genomes]
+    own = [evaluator.develop(genome) for genome in genomes]
     shuffled = [rng.permutation(weights.ravel()).reshape(weights.shape) for weights in own]
     ratios = [
         sum(map(wiring.clustering, group)) / sum(map(wiring.path_length, group)) for group in (own, shuffled)
@@ -65,13 +65,13 @@ def _small_worldness(genomes: np.ndarray, bench: Bench) -> float:
     return ratios[0] / ratios[1]
 
 
-def _extremes(state: State, bench: Bench) -> Finding:
+def _extremes(state: State, evaluator: Evaluator) -> Finding:
     groups = state["highest"], state["lowest"]
     cost, modularity = (
         [state[table][name].mean() for table in ("highest", "history")] for name in ("cost", "modularity")
     )
     shared = [(np.abs(wiring.consensus(group["genome"])) >= 0.5).mean() for group in groups]
-    small_world = [_small_worldness(group["genome"], bench) for group in groups]
+    small_world = [_small_worldness(group["genome"], evaluator) for group in groups]
     return finding(
         "reservoir-2b",
         "The 100 highest in te are slightly cheaper and more modular than average, and share wiring "
@@ -114,7 +114,7 @@ def _conditions(progress: dict[str, Table]) -> Finding:
     )
 
 
-def _pairs(*specimens: Specimen) -> Finding:
+def _pairs(*specimens: CircuitAnalysis) -> Finding:
     top, random, bottom = pairs = [specimen.audit[0] for specimen in specimens]
     unevenness = [matrix.std() / matrix.mean() for matrix in pairs]
     return finding(
@@ -134,8 +134,8 @@ def _pairs(*specimens: Specimen) -> Finding:
     )
 
 
-def _strengths(*specimens: Specimen) -> Finding:
-    groups = [wiring.strengths(specimen.weights, specimen.bench.settings.side) for specimen in specimens]
+def _strengths(*specimens: CircuitAnalysis) -> Finding:
+    groups = [wiring.strengths(specimen.weights, specimen.evaluator.settings.side) for specimen in specimens]
     lopsided = [
         np.mean([abs(links.sum()) / np.abs(links).sum() for links in group.values() if len(links)])
         for group in groups
@@ -158,7 +158,7 @@ def _strengths(*specimens: Specimen) -> Finding:
     )
 
 
-def _selectivity(*specimens: Specimen) -> Finding:
+def _selectivity(*specimens: CircuitAnalysis) -> Finding:
     top, random, bottom = separations = [
         specimen.responses.trajectory("feeding").separation for specimen in specimens
     ]
@@ -176,7 +176,7 @@ def _selectivity(*specimens: Specimen) -> Finding:
     )
 
 
-def _geometry(*specimens: Specimen) -> Finding:
+def _geometry(*specimens: CircuitAnalysis) -> Finding:
     top, bottom = (specimen.responses.trajectory("feeding") for specimen in specimens)
     return finding(
         "reservoir-5c",

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.errors import UserError
-from engine.imports import cells
-from engine.imports.columns import Column
-from engine.imports.header import Header
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.imports import cells
+from paretoscope.engine.imports.columns import Column
+from paretoscope.engine.imports.header import Header
 
 MOST_LABELLED = 200  # rows; more make "mean" or "max" a category, as in a column of pooling methods
 Statistic = Callable[[np.ndarray], Any]

@@ -10,9 +10,9 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from engine.errors import AmbiguousDecimal, UserError
-from engine.imports import cells
-from engine.imports.cells import MARKS, Decimal
+from paretoscope.engine.errors import AmbiguousDecimal, UserError
+from paretoscope.engine.imports import cells
+from paretoscope.engine.imports.cells import MARKS, Decimal
 
 MOST_WORDS = 1000  # distinct ones in a column of numbers; more make it a column of names
 MOST_FAILURES = 10  # words that are named as a reason

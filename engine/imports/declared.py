@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from engine.imports.frames import PYMOO
-from engine.imports.sheet import Sheet
+from paretoscope.engine.imports.frames import PYMOO
+from paretoscope.engine.imports.sheet import Sheet
 
 Breaks = Callable[[np.ndarray, list[float], float], np.ndarray]
 # MOEA Framework's constraints: which values break one, given its limits and its tolerance.

@@ -13,14 +13,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.errors import UserError
-from engine.imports import cells
-from engine.imports.cells import Decimal
-from engine.imports.dialect import find_separator
-from engine.imports.grid import Grid, require_shape
-from engine.imports.header import MOST_ROWS_ABOVE, find_header
-from engine.imports.text import SPACES, is_marked, lines_of, records, rows_of, split, without_comments
-from engine.words import counted
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.imports import cells
+from paretoscope.engine.imports.cells import Decimal
+from paretoscope.engine.imports.dialect import find_separator
+from paretoscope.engine.imports.grid import Grid, require_shape
+from paretoscope.engine.imports.header import MOST_ROWS_ABOVE, find_header
+from paretoscope.engine.imports.text import (
+    SPACES,
+    is_marked,
+    lines_of,
+    records,
+    rows_of,
+    split,
+    without_comments,
+)
+from paretoscope.engine.words import counted
 
 JUDGED_ROWS, JUDGED_CELLS = 100, 10_000  # of rows with numbers: what the layout is judged by
 _GAP = re.compile(r"(?<=\S) {2,}(?=\S)")

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Self
 
-from engine.imports.cells import is_number
-from engine.imports.text import SPACES, is_comment, lines_of, records, rows_of
+from paretoscope.engine.imports.cells import is_number
+from paretoscope.engine.imports.text import SPACES, is_comment, lines_of, records, rows_of
 
 SEPARATORS = ("\t", ";", ",", "|", SPACES)  # the first of equals wins
 SAMPLE_ROWS, SAMPLE_CHARACTERS = 200, 20_000

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from engine.imports import cells
-from engine.imports.declared import Declaration
-from engine.imports.sheet import Sheet
+from paretoscope.engine.imports import cells
+from paretoscope.engine.imports.declared import Declaration
+from paretoscope.engine.imports.sheet import Sheet
 
 _TRUE = {"true", "t", "yes", "y", "1", "wahr", "vrai", "verdadero"}
 _FALSE = {"false", "f", "no", "n", "0", "falsch", "faux", "falso"}

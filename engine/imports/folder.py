@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
-from engine.imports.choice import Choice
-from engine.pareto.front import Front
-from engine.runs import files
-from engine.runs.job import Job, JobManifest
+from paretoscope.engine.imports.choice import Choice
+from paretoscope.engine.pareto.front import Front
+from paretoscope.engine.runs import files
+from paretoscope.engine.runs.job import Job, JobManifest
 
 if TYPE_CHECKING:
-    from engine.imports.sheet import Sheet
+    from paretoscope.engine.imports.sheet import Sheet
 
 
 class ImportManifest(JobManifest):
@@ -52,7 +52,7 @@ class Import(Job[ImportManifest]):
         )
 
     def sheet(self) -> "Sheet":
-        from engine.imports.sheet import read_bytes  # pandas would delay the first screen
+        from paretoscope.engine.imports.sheet import read_bytes  # pandas would delay the first screen
 
         manifest = self.manifest()
         with self.reading("source") as path:

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.errors import UserError
-from engine.imports.cells import cell_of
-from engine.imports.grid import Grid, column_of, require_shape
-from engine.imports.header import Header
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.imports.cells import cell_of
+from paretoscope.engine.imports.grid import Grid, column_of, require_shape
+from paretoscope.engine.imports.header import Header
 
 PYMOO = "pymoo"  # as the comments of a grid from its result
 _JSON_START = re.compile(r"(\s*//.*\n)*\s*(?=[\[{]\s*[\[{\"\]}])")

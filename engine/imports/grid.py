@@ -7,9 +7,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from engine.errors import UserError
-from engine.imports.cells import Decimal, cell_of
-from engine.imports.header import MOST_ROWS_ABOVE, Header, find_header
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.imports.cells import Decimal, cell_of
+from paretoscope.engine.imports.header import MOST_ROWS_ABOVE, Header, find_header
 
 MOST_BYTES = 300 * 2**20
 MOST_ROWS, MOST_COLUMNS, MOST_CELLS = 5_000_000, 2_000, 50_000_000

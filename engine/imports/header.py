@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from itertools import islice, pairwise, zip_longest
 from typing import Any
 
-from engine.errors import UserError
-from engine.imports.cells import as_text, is_common_unit, is_failure, is_number, is_rule, is_word
-from engine.words import counted
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.imports.cells import as_text, is_common_unit, is_failure, is_number, is_rule, is_word
+from paretoscope.engine.words import counted
 
 Row = Sequence[Any]
 MOST_ROWS_ABOVE = 100_000  # the first row of numbers

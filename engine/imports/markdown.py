@@ -3,9 +3,9 @@
 import re
 from itertools import takewhile
 
-from engine.imports.cells import is_number
-from engine.imports.grid import Grid
-from engine.imports.text import lines_of
+from paretoscope.engine.imports.cells import is_number
+from paretoscope.engine.imports.grid import Grid
+from paretoscope.engine.imports.text import lines_of
 
 SEARCHED = 200_000  # characters in which a table must start
 _HEAD = re.compile(r"^(?=.*\|)(.*+\n)([ :|-]+)\n", re.MULTILINE)  # and the rule under it

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from engine.errors import UserError
-from engine.imports.cells import Decimal
-from engine.imports.choice import ALL, Choice
-from engine.imports.declared import declaration_of
-from engine.imports.feasibility import rules_of
-from engine.imports.sheet import Sheet, read_file, read_object
-from engine.imports.suggestion import MOST_OBJECTIVES, measured, suggest
-from engine.pareto.front import Front, Measure
-from engine.table import column_named, length, list_columns
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.imports.cells import Decimal
+from paretoscope.engine.imports.choice import ALL, Choice
+from paretoscope.engine.imports.declared import declaration_of
+from paretoscope.engine.imports.feasibility import rules_of
+from paretoscope.engine.imports.sheet import Sheet, read_file, read_object
+from paretoscope.engine.imports.suggestion import MOST_OBJECTIVES, measured, suggest
+from paretoscope.engine.pareto.front import Front, Measure
+from paretoscope.engine.table import column_named, length, list_columns
 
 MOST_ROWS_OF_MANY = 200_000  # with more than five objectives, where dominance grows fast
 

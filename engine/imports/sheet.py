@@ -13,16 +13,16 @@ import numpy as np
 import pandas as pd
 from bs4 import UnicodeDammit
 
-from engine.errors import UserError
-from engine.imports import asides, frames
-from engine.imports.cells import Decimal, is_rule
-from engine.imports.columns import Column, typed_columns
-from engine.imports.delimited import read_delimited
-from engine.imports.grid import Grid, require_size
-from engine.imports.header import Header
-from engine.imports.markdown import read_markdown
-from engine.table import Table
-from engine.words import counted
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.imports import asides, frames
+from paretoscope.engine.imports.cells import Decimal, is_rule
+from paretoscope.engine.imports.columns import Column, typed_columns
+from paretoscope.engine.imports.delimited import read_delimited
+from paretoscope.engine.imports.grid import Grid, require_size
+from paretoscope.engine.imports.header import Header
+from paretoscope.engine.imports.markdown import read_markdown
+from paretoscope.engine.table import Table
+from paretoscope.engine.words import counted
 
 _FENCED = re.compile(r"\s*```\w*\n(.*\n)```\s*", re.DOTALL)
 
@@ -58,7 +58,7 @@ def read_bytes(data: bytes, name: str, decimal: Decimal | None = None) -> Sheet:
         except (ValueError, EOFError, MemoryError) as error:
             raise UserError(f"{name} is not a whole array of numbers. ({error})") from None
     if data.startswith(b"PK\x03\x04"):
-        from engine.imports.workbook import read_workbook
+        from paretoscope.engine.imports.workbook import read_workbook
 
         return _sheet(_cleaned(read_workbook(data, name)), name, decimal)
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from engine.errors import AmbiguousDecimal
-from engine.imports import cells
-from engine.imports.columns import Column
-from engine.imports.declared import declaration_of
-from engine.imports.feasibility import rules_of
-from engine.imports.sheet import Sheet
+from paretoscope.engine.errors import AmbiguousDecimal
+from paretoscope.engine.imports import cells
+from paretoscope.engine.imports.columns import Column
+from paretoscope.engine.imports.declared import declaration_of
+from paretoscope.engine.imports.feasibility import rules_of
+from paretoscope.engine.imports.sheet import Sheet
 
 MOST_OBJECTIVES = 10
 MOST_UNDER_A_HEADER = 3  # a longer header mostly names variables too

@@ -7,9 +7,9 @@ from itertools import chain, islice
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from engine.errors import UserError
-from engine.imports.cells import cell_of, is_number
-from engine.imports.grid import Grid, require_shape, require_size
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.imports.cells import cell_of, is_number
+from paretoscope.engine.imports.grid import Grid, require_shape, require_size
 
 
 def read_workbook(data: bytes, name: str) -> Grid:

@@ -5,8 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from engine.errors import UserError
-from engine.pareto.front import Front
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.pareto.front import Front
 
 Rule = Literal["sum", "chebyshev"]
 

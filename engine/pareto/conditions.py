@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from engine.errors import UserError
-from engine.table import column_named
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.table import column_named
 
 if TYPE_CHECKING:
-    from engine.pareto.front import Front
+    from paretoscope.engine.pareto.front import Front
 
 COMPARISONS: dict[str, Callable[[Any, Any], np.ndarray]] = {
     "<=": operator.le,

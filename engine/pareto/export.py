@@ -10,8 +10,8 @@ from typing import Any, Protocol
 import numpy as np
 import orjson
 
-from engine.pareto.front import Front
-from engine.table import Table
+from paretoscope.engine.pareto.front import Front
+from paretoscope.engine.table import Table
 
 _FORMULA = re.compile(r"[=@\t\r]|[+-](?![\d.,]+([eE][+-]?\d+)?$)")
 

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Self
 import moocore
 import numpy as np
 
-from engine.errors import UserError
-from engine.pareto.conditions import Condition
-from engine.table import Rows, Table, length
-from engine.words import counted
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.pareto.conditions import Condition
+from paretoscope.engine.table import Rows, Table, length
+from paretoscope.engine.words import counted
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,8 +6,8 @@ sums that touches the front's ends. A knee is a peak of the bulge, so a straight
 
 import numpy as np
 
-from engine.pareto.choice import terms
-from engine.pareto.front import Front
+from paretoscope.engine.pareto.choice import terms
+from paretoscope.engine.pareto.front import Front
 
 LEAST_BULGE = 0.05
 LEAST_DIP = 0.02  # between two knees

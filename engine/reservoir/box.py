@@ -2,8 +2,8 @@
 
 import math
 
-from engine.reservoir.settings import ReservoirSettings
-from engine.reservoir.wiring import distances
+from paretoscope.engine.reservoir.settings import ReservoirSettings
+from paretoscope.engine.reservoir.wiring import distances
 
 PAPER = ReservoirSettings.parse({})
 BEST_TE, WORST_COST, WORST_DENSITY = 2.5, 300, 0.25  # under the paper's settings

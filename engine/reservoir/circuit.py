@@ -5,12 +5,12 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from engine.reservoir import readout, wiring
-from engine.reservoir.dynamics import Stretches, tune
-from engine.reservoir.information import Sources
-from engine.reservoir.settings import ReservoirSettings
-from engine.reservoir.signal import WHITE
-from engine.table import State
+from paretoscope.engine.reservoir import readout, wiring
+from paretoscope.engine.reservoir.dynamics import Stretches, tune
+from paretoscope.engine.reservoir.information import Sources
+from paretoscope.engine.reservoir.settings import ReservoirSettings
+from paretoscope.engine.reservoir.signal import WHITE
+from paretoscope.engine.table import State
 
 SIGNALS = ("training", "validation", "fresh", "gratings")
 START_STREAM, NOISE_STREAM = 1_000_002, 1_000_003
@@ -24,7 +24,7 @@ class Circuit:
     readouts: np.ndarray
 
 
-class Bench:
+class Evaluator:
     """The conditions under which circuits grow up and are measured."""
 
     def __init__(self, settings: ReservoirSettings, signals: State, lanes: int = 32) -> None:

@@ -10,8 +10,19 @@ from typing import Self
 
 import numpy as np
 
-from engine.kernels import inline, kernel
-from engine.kernels.lanes import FLOATS, Lanes, empty, greater, lesser, load, prefetch, splat, store, zeros
+from paretoscope.engine.kernels import inline, kernel
+from paretoscope.engine.kernels.lanes import (
+    FLOATS,
+    Lanes,
+    empty,
+    greater,
+    lesser,
+    load,
+    prefetch,
+    splat,
+    store,
+    zeros,
+)
 
 WARM_UP = 6.0  # in units of the leak's time constant, 1 / α
 

@@ -6,7 +6,7 @@ import numpy as np
 import tifffile
 from PIL import Image, ImageOps
 
-from engine.errors import UserError
+from paretoscope.engine.errors import UserError
 
 BUNDLED = ("camera", "grass", "rocket", "gravel", "chelsea", "coffee", "astronaut")
 HATEREN_SHAPE = (1024, 1536)

@@ -6,8 +6,8 @@ stretch in which a readout makes the same transition adds the difference of two 
 
 import numpy as np
 
-from engine.kernels import inline, kernel
-from engine.kernels.lanes import WORDS, empty, load_two, store, zeros
+from paretoscope.engine.kernels import inline, kernel
+from paretoscope.engine.kernels.lanes import WORDS, empty, load_two, store, zeros
 
 CHUNK = 2 * WORDS  # words that one wide vector holds
 

@@ -10,14 +10,14 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from engine.model import Model
-from engine.pareto.front import Measure, costs_of, hypervolume
-from engine.reservoir import signal, wiring
-from engine.reservoir.box import hypervolume_box
-from engine.reservoir.circuit import Bench
-from engine.reservoir.settings import ReservoirSettings
-from engine.search.crew import ALONE, Crew, core_count
-from engine.table import State, Table, length, stack, take
+from paretoscope.engine.model import Model
+from paretoscope.engine.pareto.front import Measure, costs_of, hypervolume
+from paretoscope.engine.reservoir import signal, wiring
+from paretoscope.engine.reservoir.box import hypervolume_box
+from paretoscope.engine.reservoir.circuit import Evaluator
+from paretoscope.engine.reservoir.settings import ReservoirSettings
+from paretoscope.engine.search.threads import ONE_THREAD, ThreadPool, core_count
+from paretoscope.engine.table import State, Table, length, stack, take
 
 EXTREMES = 100
 SCORES = ("te", "cost", "density", "modularity")
@@ -45,10 +45,10 @@ class ReservoirModel(Model[ReservoirSettings]):
         return signal.saccades(settings) if settings.images else {}
 
     @cached_property
-    def bench(self) -> Bench:
+    def evaluator(self) -> Evaluator:
         signal_settings = {name: getattr(self.settings, name) for name in signal.SETTINGS}
         stored = "training" in self.inputs
-        return Bench(
+        return Evaluator(
             self.settings,
             self.inputs if stored else _bundled_signal(ReservoirSettings.parse(signal_settings)),
         )
@@ -64,32 +64,34 @@ class ReservoirModel(Model[ReservoirSettings]):
         mothers, fathers = parents["genome"][pairs.T]
         return {"genome": wiring.offspring(mothers, fathers, self.settings, rng)}
 
-    def score(self, genomes: Table, rng: np.random.Generator, crew: Crew = ALONE) -> Table:
+    def score(self, genomes: Table, rng: np.random.Generator, threads: ThreadPool = ONE_THREAD) -> Table:
         def scale(raw: np.ndarray) -> np.ndarray:
             return wiring.scaled(raw.astype(float), self.settings.radius).astype(np.float32)
 
-        return self._measured(np.array(crew.map(scale, genomes["genome"])), crew)
+        return self._measured(np.array(threads.map(scale, genomes["genome"])), threads)
 
     def rescore(self, designs: Table) -> Table:
-        with Crew(core_count()) as crew:
-            return self._measured(designs["genome"], crew)
+        with ThreadPool(core_count()) as threads:
+            return self._measured(designs["genome"], threads)
 
-    def _measured(self, genomes: np.ndarray, crew: Crew) -> Table:
-        bench = self.bench
+    def _measured(self, genomes: np.ndarray, threads: ThreadPool) -> Table:
+        evaluator = self.evaluator
 
         def measure(genome: np.ndarray) -> dict[str, float]:
-            circuit = bench.grow(genome)
-            return bench.objectives(circuit) | {"modularity": wiring.modularity(circuit.weights)}
+            circuit = evaluator.grow(genome)
+            return evaluator.objectives(circuit) | {"modularity": wiring.modularity(circuit.weights)}
 
-        scores = crew.map(measure, genomes)
+        scores = threads.map(measure, genomes)
         measures = {name: np.array([score[name] for score in scores]) for name in SCORES}
         return measures | {"genome": genomes}
 
-    def step(self, state: State, rng: np.random.Generator, crew: Crew) -> tuple[State, dict[str, float]]:
-        from engine.search import nsga2  # pymoo takes half a second to import
+    def step(
+        self, state: State, rng: np.random.Generator, threads: ThreadPool
+    ) -> tuple[State, dict[str, float]]:
+        from paretoscope.engine.search import nsga2  # pymoo takes half a second to import
 
         parents = state.get("population", {})
-        survivors, contenders = nsga2.next_generation(self, parents, self.settings.population, rng, crew)
+        survivors, contenders = nsga2.next_generation(self, parents, self.settings.population, rng, threads)
         statistics = {"hypervolume": hypervolume(costs_of(survivors, self.objectives), self.objectives)}
         for name in SCORES:
             values = contenders[name]
@@ -102,7 +104,7 @@ class ReservoirModel(Model[ReservoirSettings]):
         return super().summary(population) | {name: float(population[name].mean()) for name in SCORES}
 
     def genome(self, designs: Table, row: int) -> Any:
-        return self.bench.develop(designs["genome"][row]).tolist()
+        return self.evaluator.develop(designs["genome"][row]).tolist()
 
     def check(self, state: State) -> None:
         settings = self.settings
@@ -122,7 +124,7 @@ class ReservoirModel(Model[ReservoirSettings]):
     def warm_up(cls) -> None:
         rng, settings = np.random.default_rng(0), ReservoirSettings.parse({"population": 2})
         noise: Table = {"pixels": rng.integers(signal.WHITE, size=(64, settings.layer), dtype=np.uint16)}
-        cls(settings, {"training": noise, "validation": noise}).step({}, rng, ALONE)
+        cls(settings, {"training": noise, "validation": noise}).step({}, rng, ONE_THREAD)
 
 
 _bundled_signal = lru_cache(maxsize=4)(signal.saccades)

@@ -6,8 +6,8 @@ States come folded as `Stretches.run` gives them: (unit, step of the stretch, la
 import numpy as np
 from scipy.linalg import expm
 
-from engine.kernels import kernel
-from engine.kernels.lanes import FLOATS, empty, greater, lesser, load, splat, store, zeros
+from paretoscope.engine.kernels import kernel
+from paretoscope.engine.kernels.lanes import FLOATS, empty, greater, lesser, load, splat, store, zeros
 
 BATCH = 12  # steps whose states fit the first-level cache together
 

@@ -9,8 +9,8 @@ from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 from sklearn.metrics import normalized_mutual_info_score
 
-from engine.reservoir.circuit import Bench, Circuit
-from engine.reservoir.dynamics import Stretches
+from paretoscope.engine.reservoir.circuit import Circuit, Evaluator
+from paretoscope.engine.reservoir.dynamics import Stretches
 
 ORIENTATIONS = (0, 45, 90, 135)  # degrees from horizontal; grating 2k + phase has orientation k
 GRATINGS = 2 * len(ORIENTATIONS)
@@ -61,15 +61,15 @@ class Trajectory:
 class Responses:
     """A circuit's activity while each grating is shown several times, with blanks between."""
 
-    def __init__(self, bench: Bench, circuit: Circuit) -> None:
-        settings = bench.settings
+    def __init__(self, evaluator: Evaluator, circuit: Circuit) -> None:
+        settings = evaluator.settings
         rng = np.random.default_rng([settings.seed, STIMULUS_STREAM])
         order = rng.permutation(np.repeat(np.arange(GRATINGS), settings.stimulus_repeats))
         self.stimulus = np.repeat(order, 2 * settings.stimulus_steps)
         self.shown = np.arange(len(self.stimulus)) // settings.stimulus_steps % 2 == 0
         pixels = gratings(settings.side).reshape(GRATINGS, -1)[self.stimulus]
         self.pixels = (pixels + rng.uniform(0, 0.1, pixels.shape)) * self.shown[:, None]
-        unbroken = Stretches.of(bench.drive("gratings", self.pixels), settings.leak, lanes=1)
+        unbroken = Stretches.of(evaluator.drive("gratings", self.pixels), settings.leak, lanes=1)
         states = np.nan_to_num(unbroken.run(circuit.weights, settings.leak)[:, :, 0].T).astype(float)
         feeding = states[:, 2 * settings.layer :]
         self.activity = {"reservoir": states, "feeding": feeding, "readouts": feeding @ circuit.readouts.T}

@@ -4,7 +4,7 @@ from typing import Any, ClassVar, Literal, Self, get_args
 
 from pydantic import field_validator, model_validator
 
-from engine.settings import Settings, setting
+from paretoscope.engine.settings import Settings, setting
 
 Objective = Literal["te", "cost", "density"]
 OBJECTIVE_SETS = ["te,cost", "te", "cost", "density", "te,cost,density", "te,density", "cost,density"]

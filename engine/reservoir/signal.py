@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from engine.reservoir.images import photographs
-from engine.reservoir.settings import ReservoirSettings
-from engine.table import State, Table
+from paretoscope.engine.reservoir.images import photographs
+from paretoscope.engine.reservoir.settings import ReservoirSettings
+from paretoscope.engine.table import State, Table
 
 WHITE = 2**16 - 1  # pixels are kept as 16-bit integers
 PREVIEW_SIDE = 256

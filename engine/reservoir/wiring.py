@@ -6,8 +6,8 @@ from functools import cache
 
 import numpy as np
 
-from engine.kernels import kernel
-from engine.reservoir.settings import ReservoirSettings
+from paretoscope.engine.kernels import kernel
+from paretoscope.engine.reservoir.settings import ReservoirSettings
 
 SQUARINGS = 20  # the radius is then right to a few parts in a million
 LAYERS = ("Input", "Hidden", "Feeding")

@@ -5,10 +5,10 @@ import re
 import zipfile
 from pathlib import Path
 
-from engine.errors import UserError
-from engine.runs import files
-from engine.runs.folder import Run
-from engine.runs.job import ACTIVE
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.runs import files
+from paretoscope.engine.runs.folder import Run
+from paretoscope.engine.runs.job import ACTIVE
 
 MEMBER = re.compile(r"manifest\.json|title\.txt|state\.npz|inputs\.npz|replay/\d{6}\.npz")
 MOST_BYTES = 500 * 2**20

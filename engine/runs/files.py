@@ -16,8 +16,8 @@ from typing import IO, TypeVar
 import numpy as np
 from filelock import FileLock, Timeout
 
-from engine.errors import UserError
-from engine.table import State
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.table import State
 
 MOST_BYTES = 2**30  # of one file, also when unpacked
 PATIENCE = 3.0  # seconds to wait for a file that another process has open

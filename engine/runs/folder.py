@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import Field
 
-from engine import catalogue
-from engine.errors import UserError
-from engine.pareto.front import Front
-from engine.runs import files
-from engine.runs.job import Job, JobManifest
-from engine.search.replicates import share_of
-from engine.settings import Settings
-from engine.table import State, Table
+from paretoscope.engine import catalogue
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.pareto.front import Front
+from paretoscope.engine.runs import files
+from paretoscope.engine.runs.job import Job, JobManifest
+from paretoscope.engine.search.replicates import share_of
+from paretoscope.engine.settings import Settings
+from paretoscope.engine.table import State, Table
 
 if TYPE_CHECKING:
-    from engine.model import Model
+    from paretoscope.engine.model import Model
 
 Summary = dict[str, float | None]
 SUMMARY_REVISION = 2  # rises when a figure of a summary is defined anew

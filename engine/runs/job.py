@@ -17,10 +17,10 @@ from typing import Any, ClassVar, Generic, Literal, TypeVar
 from filelock import FileLock, Timeout
 from pydantic import Field
 
-import engine
-from engine.errors import UserError, explain
-from engine.runs import files
-from engine.settings import Strict
+import paretoscope
+from paretoscope.engine.errors import UserError, explain
+from paretoscope.engine.runs import files
+from paretoscope.engine.settings import Strict
 
 FORMAT = 1
 Stage = Literal[
@@ -34,7 +34,7 @@ MOST_TITLE = 120
 
 @cache
 def library_versions() -> dict[str, str]:
-    return {"paretoscope": engine.__version__} | {
+    return {"paretoscope": paretoscope.__version__} | {
         name: version(name) for name in ("numpy", "numba", "scipy", "pymoo")
     }
 
@@ -201,13 +201,13 @@ class Job(Generic[ManifestType]):
                 raise
 
 
-class Turn:
-    """A job's turn on the cores. Jobs that name the same lock file go one at a time."""
+class QueueLock:
+    """Jobs that name the same lock file go one at a time."""
 
     def __init__(self, queue: Path | None) -> None:
         self._lock = FileLock(queue) if queue else None
 
-    def take(self) -> bool:
+    def acquire(self) -> bool:
         """Whether it is this job's turn; if not, after a short wait."""
         try:
             if self._lock and not self._lock.is_locked:
@@ -216,7 +216,7 @@ class Turn:
             return False
         return True
 
-    def give_up(self) -> None:
+    def release(self) -> None:
         if self._lock:
             self._lock.release(force=True)
 

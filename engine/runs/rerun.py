@@ -3,10 +3,10 @@
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from engine.errors import UserError
-from engine.runs.folder import Run
-from engine.search.crew import ALONE
-from engine.search.replicates import advance
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.runs.folder import Run
+from paretoscope.engine.search.replicates import advance
+from paretoscope.engine.search.threads import ONE_THREAD
 
 
 def rerun_warning(run: Run) -> str:
@@ -36,7 +36,7 @@ def _had_seeds_from_kin(run: Run) -> bool:
         return False
     settings = model.settings
     with threadpool_limits(1):
-        fresh = advance(model.step, {}, settings.seed, settings.replicate_numbers(), range(1, 2), ALONE)
+        fresh = advance(model.step, {}, settings.seed, settings.replicate_numbers(), range(1, 2), ONE_THREAD)
     stored = run.progress()
     names = [measure.name for measure in model.objectives if measure.name in stored]
     return not all(np.isclose(fresh["progress"][name][0], stored[name][0], rtol=1e-4) for name in names)

@@ -10,14 +10,14 @@ from threading import Event
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from engine import catalogue
-from engine.errors import SettingsError, UserError
-from engine.runs.folder import SUMMARY_REVISION, Manifest, Run, reached, storable
-from engine.runs.job import NEVER, POLL, Turn
-from engine.runs.warm_up import warm_up
-from engine.search.crew import Crew, core_count
-from engine.search.replicates import advance
-from engine.search.stopping import Stopped, stoppable
+from paretoscope.engine import catalogue
+from paretoscope.engine.errors import SettingsError, UserError
+from paretoscope.engine.runs.folder import SUMMARY_REVISION, Manifest, Run, reached, storable
+from paretoscope.engine.runs.job import NEVER, POLL, QueueLock
+from paretoscope.engine.runs.warm_up import warm_up
+from paretoscope.engine.search.replicates import advance
+from paretoscope.engine.search.stopping import Stopped, stoppable
+from paretoscope.engine.search.threads import ThreadPool, core_count
 
 ROUND_SECONDS = 0.2  # between looks at the requests
 SAVE_SECONDS = 0.6  # between checkpoints, unless saving would take more than...
@@ -40,12 +40,12 @@ def evolve(
     """
     if run.manifest().state == "finished":
         return run.manifest()
-    with run.writing(), Crew(workers or core_count()) as crew:
-        turn = Turn(queue)
+    with run.writing(), ThreadPool(workers or core_count()) as threads:
+        queue_lock = QueueLock(queue)
         try:
-            return _Evolution(run, crew, turn, stop, report).go(seconds or np.inf)
+            return _Evolution(run, threads, queue_lock, stop, report).go(seconds or np.inf)
         finally:
-            turn.give_up()
+            queue_lock.release()
 
 
 def snapshot_generations(generations: int, count: int) -> list[int]:
@@ -57,11 +57,16 @@ def snapshot_generations(generations: int, count: int) -> list[int]:
 
 class _Evolution:
     def __init__(
-        self, run: Run, crew: Crew, turn: Turn, stop: Event, report: Callable[[Manifest], None]
+        self,
+        run: Run,
+        threads: ThreadPool,
+        queue_lock: QueueLock,
+        stop: Event,
+        report: Callable[[Manifest], None],
     ) -> None:
         self.run = run
-        self.crew = crew
-        self.turn = turn
+        self.threads = threads
+        self.queue_lock = queue_lock
         self.stop = stop
         self.report = report
         self.stop_taken = False  # from the requests
@@ -79,7 +84,9 @@ class _Evolution:
         try:
             self._publish(state="compiling", error="", summary={}, inputs=self._input_names())
             stoppable(partial(warm_up, self.manifest.model), self._should_stop)
-            with threadpool_limits(1):  # the crew has the cores, and results must not depend on BLAS threads
+            with threadpool_limits(
+                1
+            ):  # the thread pool has the cores, and results must not depend on BLAS threads
                 self._search(self.manifest.seconds + seconds)
                 return self._finish()
         except Stopped:
@@ -102,7 +109,7 @@ class _Evolution:
             self.report(self.manifest.model_copy(update={"generation": reached(self.state)}))
 
     def _finish(self) -> Manifest:
-        state = stoppable(partial(self.model.finish, self.state, self.crew), self._should_stop)
+        state = stoppable(partial(self.model.finish, self.state, self.threads), self._should_stop)
         summary = stoppable(partial(self.model.summary, state["population"]), self._should_stop)
         self.run.save(state)
         self.saved = reached(state)
@@ -129,10 +136,10 @@ class _Evolution:
             if self._should_stop():
                 raise Stopped
             if not self.allowance:
-                self.turn.give_up()
+                self.queue_lock.release()
                 self._enter("paused")
                 time.sleep(POLL)
-            elif self.turn.take():
+            elif self.queue_lock.acquire():
                 self._enter("running" if self.allowance == np.inf else "paused")
                 return
             else:
@@ -170,7 +177,7 @@ class _Evolution:
         began = time.monotonic()
         generations = range(first, last + 1)
         search = partial(advance, self.model.step, self.state, now.seed, now.replicate_numbers())
-        state = stoppable(partial(search, generations, self.crew), self._should_stop)
+        state = stoppable(partial(search, generations, self.threads), self._should_stop)
         if last in self.snapshots:
             self.run.save_snapshot(last, self.model.highlights(state["population"]))
         self.state = state

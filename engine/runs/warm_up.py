@@ -11,9 +11,9 @@ import time
 
 from numba.core import event
 
-from engine import catalogue
-from engine.runs.job import POLL
-from engine.search.stopping import raise_if_stopped
+from paretoscope.engine import catalogue
+from paretoscope.engine.runs.job import POLL
+from paretoscope.engine.search.stopping import raise_if_stopped
 
 
 def warm_up(model: str) -> None:

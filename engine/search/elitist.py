@@ -2,24 +2,24 @@
 
 import numpy as np
 
-from engine.kernels import kernel
-from engine.pareto.front import costs_of
-from engine.search.crew import Crew
-from engine.search.problem import Problem, couples
-from engine.table import Table, stack, take
+from paretoscope.engine.kernels import kernel
+from paretoscope.engine.pareto.front import costs_of
+from paretoscope.engine.search.problem import Problem, couples
+from paretoscope.engine.search.threads import ThreadPool
+from paretoscope.engine.table import Table, stack, take
 
 
 def next_generation(
-    problem: Problem, population: Table, size: int, rng: np.random.Generator, crew: Crew
+    problem: Problem, population: Table, size: int, rng: np.random.Generator, threads: ThreadPool
 ) -> Table:
     """Everyone is scored afresh, survivors too. Older designs come first in the table."""
     if not population:
-        return problem.score(problem.sample(size, rng), rng, crew)
+        return problem.score(problem.sample(size, rng), rng, threads)
     dominators = count_dominators(costs_of(population, problem.objectives))
     survivors = np.flatnonzero(dominators == 0)
     better_half = np.argsort(dominators, kind="stable")[: size // 2]
     children = problem.breed(population, couples(better_half, size - len(survivors), rng), rng)
-    return problem.score(stack([take(population, survivors), children]), rng, crew)
+    return problem.score(stack([take(population, survivors), children]), rng, threads)
 
 
 def count_dominators(costs: np.ndarray) -> np.ndarray:

@@ -9,27 +9,32 @@ from pymoo.core.population import Population
 from pymoo.core.problem import Problem as PymooProblem
 from pymoo.core.termination import NoTermination
 
-from engine.pareto.front import costs_of
-from engine.search.crew import Crew
-from engine.search.problem import Problem, couples
-from engine.table import Table, length, stack, take
+from paretoscope.engine.pareto.front import costs_of
+from paretoscope.engine.search.problem import Problem, couples
+from paretoscope.engine.search.threads import ThreadPool
+from paretoscope.engine.table import Table, length, stack, take
 
 
 def next_generation(
-    problem: Problem, parents: Table, size: int, rng: np.random.Generator, crew: Crew, noisy: bool = False
+    problem: Problem,
+    parents: Table,
+    size: int,
+    rng: np.random.Generator,
+    threads: ThreadPool,
+    noisy: bool = False,
 ) -> tuple[Table, Table]:
     """The `size` survivors, and the 2 × `size` contenders they came from, children last.
 
     With `noisy` scores the parents are scored again, so that luck does not last.
     """
     if not parents:
-        contenders = problem.score(problem.sample(2 * size, rng), rng, crew)
+        contenders = problem.score(problem.sample(2 * size, rng), rng, threads)
     else:
         children = problem.breed(parents, couples(np.arange(length(parents)), size, rng), rng)
         if noisy:
-            contenders = problem.score(stack([parents, children]), rng, crew)
+            contenders = problem.score(stack([parents, children]), rng, threads)
         else:
-            contenders = stack([parents, problem.score(children, rng, crew)])
+            contenders = stack([parents, problem.score(children, rng, threads)])
     return take(contenders, survivors(costs_of(contenders, problem.objectives), size, rng)), contenders
 
 

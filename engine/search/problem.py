@@ -4,9 +4,9 @@ from typing import Protocol
 
 import numpy as np
 
-from engine.pareto.front import Measure
-from engine.search.crew import Crew
-from engine.table import Table
+from paretoscope.engine.pareto.front import Measure
+from paretoscope.engine.search.threads import ThreadPool
+from paretoscope.engine.table import Table
 
 
 class Problem(Protocol):
@@ -22,7 +22,7 @@ class Problem(Protocol):
         Rows 2k and 2k + 1 name the same couple, for models whose crossover yields two children.
         """
 
-    def score(self, genomes: Table, rng: np.random.Generator, crew: Crew) -> Table:
+    def score(self, genomes: Table, rng: np.random.Generator, threads: ThreadPool) -> Table:
         """The genomes with fresh, finite measures."""
 
 

@@ -4,21 +4,23 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from engine.search.crew import ALONE, Crew
-from engine.search.stopping import raise_if_stopped
-from engine.table import State, Table, length, stack, take
+from paretoscope.engine.search.stopping import raise_if_stopped
+from paretoscope.engine.search.threads import ONE_THREAD, ThreadPool
+from paretoscope.engine.table import State, Table, length, stack, take
 
 GOLDEN_JUMP = 0x9E3779B97F4A7C15F39CC0605CEDC835  # the distance that NumPy's `jumped` uses
-Step = Callable[[State, np.random.Generator, Crew], tuple[State, dict[str, float]]]
+Step = Callable[[State, np.random.Generator, ThreadPool], tuple[State, dict[str, float]]]
 
 
-def advance(step: Step, state: State, seed: int, replicates: range, generations: range, crew: Crew) -> State:
+def advance(
+    step: Step, state: State, seed: int, replicates: range, generations: range, threads: ThreadPool
+) -> State:
     """The state after `generations`, with their statistics added to its "progress" table.
 
     Each replicate and generation has its own random stream, so the result depends neither
-    on the crew nor on how the generations are cut into calls.
+    on the thread pool nor on how the generations are cut into calls.
     """
-    outer, inner = (crew, ALONE) if len(replicates) >= crew.size else (ALONE, crew)
+    outer, inner = (threads, ONE_THREAD) if len(replicates) >= threads.size else (ONE_THREAD, threads)
 
     def search(replicate: int) -> State:
         own, rows = share_of(state, replicate), []

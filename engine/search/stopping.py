@@ -1,7 +1,7 @@
 """Stopping a computation in its middle.
 
-Work that runs under `stoppable` has a stop flag, which follows it into any crew's threads.
-A crew checks the flag between items, and a kernel that can take long reads it in its loop.
+Work that runs under `stoppable` has a stop flag, which follows it into any pool's threads.
+A thread pool checks the flag between items, and a kernel that can take long reads it in its loop.
 What was half done is dropped, so a stop never changes a result.
 """
 
@@ -25,7 +25,7 @@ class Stopped(BaseException):
 
 
 def stop_flag() -> np.ndarray:
-    """For a kernel under `Crew.share`: once `is_set` holds for this, it may return with its work undone."""
+    """For a kernel under `ThreadPool.share`: once `is_set` holds for this, it may return with its work undone."""
     return _flag.get()
 
 

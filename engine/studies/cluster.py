@@ -6,8 +6,8 @@ from functools import partial
 from threading import Event
 from typing import Any
 
-from engine.errors import UserError
-from engine.studies.task import WorkerLost
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.studies.task import WorkerLost
 
 CONNECT_SECONDS = 4
 

@@ -6,8 +6,8 @@ from threading import Condition
 
 from cachetools import LRUCache, cached
 
-from engine.errors import UserError
-from engine.runs.folder import Run
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.runs.folder import Run
 
 NEEDED = ("manifest.json", "state.npz", "inputs.npz")
 

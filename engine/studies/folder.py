@@ -12,16 +12,16 @@ from typing import Any, Self
 
 from pydantic import Field
 
-from engine import catalogue
-from engine.errors import UserError
-from engine.runs import files
-from engine.runs.folder import Run
-from engine.runs.job import ACTIVE, Job, JobManifest
-from engine.search.stopping import raise_if_stopped
-from engine.settings import Settings
-from engine.studies.damage import damage_of
-from engine.studies.outcome import Outcome
-from engine.words import counted
+from paretoscope.engine import catalogue
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.runs import files
+from paretoscope.engine.runs.folder import Run
+from paretoscope.engine.runs.job import ACTIVE, Job, JobManifest
+from paretoscope.engine.search.stopping import raise_if_stopped
+from paretoscope.engine.settings import Settings
+from paretoscope.engine.studies.damage import damage_of
+from paretoscope.engine.studies.outcome import Outcome
+from paretoscope.engine.words import counted
 
 MOST_RUNS = 10_000
 

@@ -17,7 +17,7 @@ from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from typing import Any
 
-from engine.studies.task import WorkerLost
+from paretoscope.engine.studies.task import WorkerLost
 
 _SPAWN = multiprocessing.get_context("spawn")
 

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from engine.runs.folder import Run, reached, storable
-from engine.search.replicates import merge
-from engine.search.stopping import raise_if_stopped
-from engine.settings import Settings
+from paretoscope.engine.runs.folder import Run, reached, storable
+from paretoscope.engine.search.replicates import merge
+from paretoscope.engine.search.stopping import raise_if_stopped
+from paretoscope.engine.settings import Settings
 
 
 def merge_runs(parts: list[Run], settings: Settings, folder: Path) -> None:

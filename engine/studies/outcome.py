@@ -8,7 +8,7 @@ import statistics
 from dataclasses import dataclass
 from typing import Any, Self
 
-from engine.runs.folder import Run, Summary
+from paretoscope.engine.runs.folder import Run, Summary
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ from pathlib import Path
 from threading import Event
 from typing import Any
 
-from engine import catalogue
-from engine.runs import archive
-from engine.runs.folder import Run
-from engine.runs.job import NEVER
-from engine.runs.runner import evolve
-from engine.table import State
+from paretoscope.engine import catalogue
+from paretoscope.engine.runs import archive
+from paretoscope.engine.runs.folder import Run
+from paretoscope.engine.runs.job import NEVER
+from paretoscope.engine.runs.runner import evolve
+from paretoscope.engine.table import State
 
 
 class WorkerLost(Exception):

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 import psutil
 
-from engine.reservoir.specimen import Specimen
-from engine.runs.folder import Run
-from engine.studies.folder import Study
-from engine.workspace import GALLERY
+from paretoscope.engine.reservoir.analysis import CircuitAnalysis
+from paretoscope.engine.runs.folder import Run
+from paretoscope.engine.studies.folder import Study
+from paretoscope.engine.workspace import GALLERY
 from tests.support import APP, DATA, KNOWN_FRONTS
 
 
@@ -86,7 +86,7 @@ def full(folder):
         run = Run(folder / f"reservoir-{seed}")
         took = command("run", "reservoir", f"--seed={seed}", "--out", run.path)[1]
         te, cost = (run.progress()[name][-1] / run.progress()[name][0] for name in ("te", "cost"))
-        top = Specimen(run.model().bench, run.state()["highest"]["genome"][0]).audit[1]
+        top = CircuitAnalysis(run.model().evaluator, run.state()["highest"]["genome"][0]).audit[1]
         yield (
             f"a full-size reservoir run, seed {seed}",
             f"{took}, {disk(run.path)}; "

@@ -6,12 +6,12 @@ import numpy as np
 import pyinform
 from reservoirpy.nodes import Reservoir
 
-from engine import catalogue
-from engine.ageing.settings import AgeingSettings
-from engine.reservoir import wiring
-from engine.reservoir.settings import ReservoirSettings
-from engine.runs.folder import Run
-from engine.runs.runner import evolve
+from paretoscope.engine import catalogue
+from paretoscope.engine.ageing.settings import AgeingSettings
+from paretoscope.engine.reservoir import wiring
+from paretoscope.engine.reservoir.settings import ReservoirSettings
+from paretoscope.engine.runs.folder import Run
+from paretoscope.engine.runs.runner import evolve
 from tests.benchmarks.clock import in_turns, median, ms, seconds
 from tests.support import KNOWN_FRONTS
 
@@ -81,18 +81,21 @@ def exact(folder):
 def reservoir(folder):
     for changes in ({}, {"side": 5}, {"side": 3, "bins": 16}, {"bins": 32}):
         model = catalogue.model_for(ReservoirSettings(**changes))
-        bench, settings = model.bench, model.settings
+        evaluator, settings = model.evaluator, model.settings
         raw = model.sample(60, np.random.default_rng(0))["genome"].astype(float)
-        circuit = bench.grow(wiring.scaled(raw[0], 1.0))
-        pixels = np.concatenate([bench.pixels("training"), bench.pixels("validation")]).astype(float)
+        circuit = evaluator.grow(wiring.scaled(raw[0], 1.0))
+        pixels = np.concatenate([evaluator.pixels("training"), evaluator.pixels("validation")]).astype(float)
         peer = Reservoir(W=circuit.weights, Win=np.eye(settings.units, settings.layer), lr=settings.leak)
         pairs = list(
             itertools.product(
-                bench.binned_pixels().T.astype("i4", order="C"), bench.binned_readouts(circuit).astype("i4")
+                evaluator.binned_pixels().T.astype("i4", order="C"),
+                evaluator.binned_readouts(circuit).astype("i4"),
             )
         )
         ours, theirs = in_turns(
-            lambda: median(lambda genome: bench.objectives(bench.grow(wiring.scaled(genome, 1.0))), raw),
+            lambda: median(
+                lambda genome: evaluator.objectives(evaluator.grow(wiring.scaled(genome, 1.0))), raw
+            ),
             lambda: seconds(
                 lambda: (peer.run(pixels), [pyinform.transfer_entropy(*pair, k=1) for pair in pairs])
             ),

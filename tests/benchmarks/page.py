@@ -7,9 +7,9 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import sync_playwright
 
-from engine.runs.folder import Run
-from engine.studies.folder import Study, members_of, plan
-from engine.workspace import GALLERY
+from paretoscope.engine.runs.folder import Run
+from paretoscope.engine.studies.folder import Study, members_of, plan
+from paretoscope.engine.workspace import GALLERY
 from tests.benchmarks.clock import median, ms, seconds
 from tests.benchmarks.commands import table
 from tests.browser.driver import FLAGS, find_browser, settle

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from engine.workspace import Workspace
+from paretoscope.engine.workspace import Workspace
 from tests.browser.driver import FLAGS, find_browser
 from tests.support import serving
 

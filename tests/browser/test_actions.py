@@ -6,11 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from components import scenes
-from engine.runs.folder import Run
-from engine.runs.job import ACTIVE
-from engine.runs.runner import evolve
-from engine.studies.folder import Study
+from paretoscope.components.talks import scenes
+from paretoscope.engine.runs.folder import Run
+from paretoscope.engine.runs.job import ACTIVE
+from paretoscope.engine.runs.runner import evolve
+from paretoscope.engine.studies.folder import Study
 from tests.browser.driver import (
     await_state,
     button,

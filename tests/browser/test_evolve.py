@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from engine.pareto import choice
-from engine.runs.folder import Run
-from engine.studies.folder import Study
+from paretoscope.engine.pareto import choice
+from paretoscope.engine.runs.folder import Run
+from paretoscope.engine.studies.folder import Study
 from tests.browser.driver import centre, click, drag, fill, plot, press, settle, view, visit
 from tests.support import wait_for
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from engine.pareto import choice
-from engine.runs.folder import Run
-from engine.workspace import GALLERY
+from paretoscope.engine.pareto import choice
+from paretoscope.engine.runs.folder import Run
+from paretoscope.engine.workspace import GALLERY
 from tests.browser.driver import centre, click, drag, fill, plot, settle, view, visit
 from tests.support import serving
 

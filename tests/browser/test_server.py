@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from engine.runs.folder import Run
+from paretoscope.engine.runs.folder import Run
 from tests.browser.driver import await_state, button, drag, fill, plot, press, settle, view, visit
 from tests.support import serving
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from engine.imports.objectives import open_front
-from engine.pareto import choice
-from engine.runs.folder import Run
-from engine.workspace import GALLERY
+from paretoscope.engine.imports.objectives import open_front
+from paretoscope.engine.pareto import choice
+from paretoscope.engine.runs.folder import Run
+from paretoscope.engine.workspace import GALLERY
 from tests.browser.driver import centre, click, download, drag, export, plot, settle, view, visit
 from tests.support import ROOT, rows_of
 
@@ -16,7 +16,7 @@ FRONT = Run(GALLERY / "ageing").front()
 
 @pytest.mark.parametrize("name", ["ageing", "reservoir"])
 def test_a_whole_tour_by_keyboard(page, name):
-    tour = json.loads((ROOT / "components" / "tours" / f"{name}.json").read_text("utf-8"))
+    tour = json.loads((ROOT / "components" / "talks" / "tours" / f"{name}.json").read_text("utf-8"))
     visit(page)
     click(page, "Present")
     page.locator(".listed", has_text=tour["title"]).get_by_role("link").press("Enter")

@@ -7,10 +7,10 @@ import sys
 import numpy as np
 import pytest
 
-from cli import run_command
-from engine.pareto.choice import pick
-from engine.runs.folder import Run
-from engine.workspace import GALLERY
+from paretoscope.cli import run_command
+from paretoscope.engine.pareto.choice import pick
+from paretoscope.engine.runs.folder import Run
+from paretoscope.engine.workspace import GALLERY
 from tests.support import APP, DATA, ROOT, rows_of, wait_for
 
 

@@ -10,9 +10,9 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
-from engine.runs.folder import Run
-from engine.studies.folder import Study
-from engine.workspace import GALLERY
+from paretoscope.engine.runs.folder import Run
+from paretoscope.engine.studies.folder import Study
+from paretoscope.engine.workspace import GALLERY
 from tests.engine.studies.support import endless_study
 from tests.support import APP, is_gone, rows_of, wait_for
 

@@ -1,6 +1,7 @@
 import pytest
 
-from components import dashboard, jobs
+from paretoscope.components import dashboard
+from paretoscope.components.server import jobs
 from tests.components.client import answer_in, order, question
 
 

@@ -10,15 +10,15 @@ from pathlib import Path
 
 import pytest
 
-from components import scenes
-from components.studies.planning import listed_values
-from components.uploads import add_file
-from engine import catalogue
-from engine.errors import SettingsError
-from engine.runs.folder import Run
-from engine.runs.runner import evolve
-from engine.studies.folder import Study, plan
-from engine.workspace import TRASH_SECONDS
+from paretoscope.components.library.uploads import add_file
+from paretoscope.components.studies.planning import listed_values
+from paretoscope.components.talks import scenes
+from paretoscope.engine import catalogue
+from paretoscope.engine.errors import SettingsError
+from paretoscope.engine.runs.folder import Run
+from paretoscope.engine.runs.runner import evolve
+from paretoscope.engine.studies.folder import Study, plan
+from paretoscope.engine.workspace import TRASH_SECONDS
 from tests.support import DATA, small_run, wait_for
 
 RELEASED_SCENES = DATA / "format-1" / "scenes.json"

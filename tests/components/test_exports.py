@@ -6,13 +6,13 @@ import json
 import numpy as np
 import pytest
 
-from cli import run_command
-from components.uploads import add_file
-from engine.imports.choice import Choice
-from engine.pareto.choice import pick
-from engine.runs.folder import Run
-from engine.runs.runner import evolve
-from engine.workspace import GALLERY
+from paretoscope.cli import run_command
+from paretoscope.components.library.uploads import add_file
+from paretoscope.engine.imports.choice import Choice
+from paretoscope.engine.pareto.choice import pick
+from paretoscope.engine.runs.folder import Run
+from paretoscope.engine.runs.runner import evolve
+from paretoscope.engine.workspace import GALLERY
 from tests.support import rows_of, small_run, wait_for
 
 
@@ -30,7 +30,9 @@ def test_a_reservoirs_what_if_reaches_its_front_and_its_files(workspace, finishe
     workspace.mounts["opened"] = run.path
     noisy = run.front(noise=1.0)
     model = run.model(noise=1.0)
-    regrown = [model.bench.objectives(model.bench.grow(genome))["te"] for genome in noisy.table["genome"]]
+    regrown = [
+        model.evaluator.objectives(model.evaluator.grow(genome))["te"] for genome in noisy.table["genome"]
+    ]
     assert noisy.table["te"].tolist() == regrown
     assert (noisy.table["te"] != run.front().table["te"]).all()
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from components import dashboard
+from paretoscope.components import dashboard
 from tests.components.client import answer_in, job, order, question
 
 CALLBACK = "/_dash-update-component"

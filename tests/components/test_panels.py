@@ -6,23 +6,25 @@ import plotly.graph_objects as go
 import pytest
 from plotly.io.json import to_json_plotly
 
-from components import papers, present, share
-from components.context import Context
-from components.dashboard import parts
-from components.explore import page
-from components.explore.surface import surface
-from components.figures import steady_range
-from components.models import views_of
-from components.panel import Answer, Panel
-from components.uploads import add_file
-from components.view import View
-from engine.errors import UserError
-from engine.gallery import findings, recipe
-from engine.imports.choice import Choice
-from engine.runs.folder import Run
-from engine.runs.runner import evolve
-from engine.studies.folder import Study
-from engine.workspace import GALLERY
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.figures import steady_range
+from paretoscope.components.core.model_views import views_of
+from paretoscope.components.core.panel import Answer, Panel
+from paretoscope.components.core.view import View
+from paretoscope.components.dashboard import parts
+from paretoscope.components.explore import page
+from paretoscope.components.explore.surface import surface
+from paretoscope.components.exports import files as share
+from paretoscope.components.library.uploads import add_file
+from paretoscope.components.papers import page as papers
+from paretoscope.components.talks import present
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.gallery import findings, recipe
+from paretoscope.engine.imports.choice import Choice
+from paretoscope.engine.runs.folder import Run
+from paretoscope.engine.runs.runner import evolve
+from paretoscope.engine.studies.folder import Study
+from paretoscope.engine.workspace import GALLERY
 from tests.support import small_run
 
 PARTS = {part.key: part for part in parts() if isinstance(part, Panel)}

@@ -3,13 +3,13 @@ import shutil
 import numpy as np
 import pytest
 
-from components.ageing import study as ageing
-from components.context import Context
-from components.reservoir import study as reservoir
-from components.studies.results import table
-from components.view import View
-from engine.studies.folder import Study
-from engine.workspace import GALLERY
+from paretoscope.components.ageing import study as ageing
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.view import View
+from paretoscope.components.reservoir import study as reservoir
+from paretoscope.components.studies.results import table
+from paretoscope.engine.studies.folder import Study
+from paretoscope.engine.workspace import GALLERY
 
 
 def draw(panel, workspace, **view):

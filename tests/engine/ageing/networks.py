@@ -3,7 +3,7 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from engine.ageing import network
+from paretoscope.engine.ageing import network
 
 
 @st.composite

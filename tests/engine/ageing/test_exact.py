@@ -5,8 +5,8 @@ import pytest
 from hypothesis import assume, given
 from scipy.stats import binom
 
-from engine.ageing import exact, network
-from engine.ageing.settings import AgeingSettings
+from paretoscope.engine.ageing import exact, network
+from paretoscope.engine.ageing.settings import AgeingSettings
 from tests import plain
 from tests.engine.ageing.networks import DAMAGES, LIFESPANS, RATES, TASKS, population, weights
 from tests.support import DATA

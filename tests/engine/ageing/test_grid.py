@@ -5,10 +5,10 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.ageing import exact, network
-from engine.ageing.grid import RATES, Grid
-from engine.ageing.settings import AgeingSettings
-from engine.table import stack
+from paretoscope.engine.ageing import exact, network
+from paretoscope.engine.ageing.grid import RATES, Grid
+from paretoscope.engine.ageing.settings import AgeingSettings
+from paretoscope.engine.table import stack
 from tests.engine.ageing.networks import DAMAGES, TASKS, population, weights
 
 

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from engine.ageing import exact, lifetime, network
-from engine.ageing.settings import AgeingSettings
-from engine.kernels.lanes import WORDS, load, store
+from paretoscope.engine.ageing import exact, lifetime, network
+from paretoscope.engine.ageing.settings import AgeingSettings
+from paretoscope.engine.kernels.lanes import WORDS, load, store
 from tests import plain
 from tests.engine.ageing.networks import DAMAGES, LIFESPANS, RATES, TASKS, population, weights
 from tests.support import DATA

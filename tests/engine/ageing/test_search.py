@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from engine.ageing import network, variation
-from engine.ageing.settings import AgeingSettings
-from engine.runs.folder import Run
-from engine.runs.runner import evolve
-from engine.search.problem import couples
-from engine.table import take
+from paretoscope.engine.ageing import network, variation
+from paretoscope.engine.ageing.settings import AgeingSettings
+from paretoscope.engine.runs.folder import Run
+from paretoscope.engine.runs.runner import evolve
+from paretoscope.engine.search.problem import couples
+from paretoscope.engine.table import take
 from tests import plain
 from tests.engine.ageing.networks import population
 from tests.support import KNOWN_FRONTS

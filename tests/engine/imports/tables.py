@@ -6,9 +6,9 @@ import json
 
 import openpyxl
 
-from engine.imports.choice import Choice
-from engine.imports.objectives import front_of
-from engine.imports.sheet import read_bytes
+from paretoscope.engine.imports.choice import Choice
+from paretoscope.engine.imports.objectives import front_of
+from paretoscope.engine.imports.sheet import read_bytes
 
 
 def front_in(data, objectives="", name="file.csv", decimal=None, **choice):

@@ -5,11 +5,11 @@ from pymoo.algorithms.moo.nsga2 import NSGA2
 from pymoo.optimize import minimize
 from pymoo.problems import get_problem
 
-from engine.errors import UserError
-from engine.imports.choice import Choice
-from engine.imports.objectives import front_of, open_front, remarks
-from engine.imports.sheet import read_bytes
-from engine.pareto.choice import pick
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.imports.choice import Choice
+from paretoscope.engine.imports.objectives import front_of, open_front, remarks
+from paretoscope.engine.imports.sheet import read_bytes
+from paretoscope.engine.pareto.choice import pick
 from tests.engine.imports.tables import front_in
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.imports.objectives import open_front
+from paretoscope.engine.imports.objectives import open_front
 from tests import plain
 from tests.engine.imports.tables import FORMATS, front_in
 

@@ -1,9 +1,9 @@
 import pytest
 
-from engine.errors import UserError
-from engine.imports.choice import Choice
-from engine.imports.objectives import front_of, remarks
-from engine.imports.sheet import read_bytes
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.imports.choice import Choice
+from paretoscope.engine.imports.objectives import front_of, remarks
+from paretoscope.engine.imports.sheet import read_bytes
 from tests.engine.imports.tables import front_in
 
 MOEA = """# Version=5

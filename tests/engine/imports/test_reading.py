@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from engine.errors import UserError
-from engine.imports import grid
-from engine.imports.objectives import open_front
-from engine.imports.sheet import read_bytes
-from engine.pareto.export import front_csv, front_records, json_text
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.imports import grid
+from paretoscope.engine.imports.objectives import open_front
+from paretoscope.engine.imports.sheet import read_bytes
+from paretoscope.engine.pareto.export import front_csv, front_records, json_text
 from tests.engine.imports.tables import front_in, workbook
 from tests.support import DATA
 

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from engine.errors import UserError
-from engine.pareto import choice, export
-from engine.pareto.front import ApproximationWarning, Front, Measure, hypervolume, psi
-from engine.pareto.knees import knees
-from engine.pareto.phases import phases
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.pareto import choice, export
+from paretoscope.engine.pareto.front import ApproximationWarning, Front, Measure, hypervolume, psi
+from paretoscope.engine.pareto.knees import knees
+from paretoscope.engine.pareto.phases import phases
 from tests import plain
 
 

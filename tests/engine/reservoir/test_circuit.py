@@ -3,15 +3,15 @@ import numpy as np
 import pytest
 from scipy.stats import spearmanr
 
-from engine import catalogue
-from engine.reservoir import wiring
-from engine.reservoir.circuit import Bench
-from engine.reservoir.dynamics import Stretches
-from engine.reservoir.responses import Responses, box_dimension, gratings
-from engine.runs.folder import Run
-from engine.runs.runner import evolve
-from engine.search.crew import ALONE
-from engine.workspace import GALLERY
+from paretoscope.engine import catalogue
+from paretoscope.engine.reservoir import wiring
+from paretoscope.engine.reservoir.circuit import Evaluator
+from paretoscope.engine.reservoir.dynamics import Stretches
+from paretoscope.engine.reservoir.responses import Responses, box_dimension, gratings
+from paretoscope.engine.runs.folder import Run
+from paretoscope.engine.runs.runner import evolve
+from paretoscope.engine.search.threads import ONE_THREAD
+from paretoscope.engine.workspace import GALLERY
 from tests import plain
 from tests.support import small_run, small_settings
 
@@ -27,27 +27,33 @@ def model_and_genome(**changes):
 def test_a_circuit_matches_its_float64_twin(changes):
     """States to 1e-3, tuned weights to 1e-5, readouts to 1e-3 and te to 1%."""
     model, genome = model_and_genome(**changes)
-    settings, bench = model.settings, Bench(model.settings, model.bench.signals, lanes=1)
-    circuit = bench.grow(genome)
-    weights = plain.developed(genome, bench.start, bench.tuning_noise, settings.leak, settings.tuning_rate)
+    settings, evaluator = model.settings, Evaluator(model.settings, model.evaluator.signals, lanes=1)
+    circuit = evaluator.grow(genome)
+    weights = plain.developed(
+        genome, evaluator.start, evaluator.tuning_noise, settings.leak, settings.tuning_rate
+    )
     np.testing.assert_allclose(circuit.weights, weights, atol=1e-5)
 
-    drives = [bench.drive(name, bench.pixels(name)) for name in ("training", "validation")]
+    drives = [evaluator.drive(name, evaluator.pixels(name)) for name in ("training", "validation")]
     training, validation = (plain.reservoir_states(weights, drive, settings.leak) for drive in drives)
     np.testing.assert_allclose(
         Stretches.of(drives[0], settings.leak, 1).run(weights, settings.leak)[:, :, 0].T, training, atol=1e-3
     )
-    readouts = plain.trained(bench.first_readouts, training[:, -settings.layer :], settings.readout_rate)
+    readouts = plain.trained(evaluator.first_readouts, training[:, -settings.layer :], settings.readout_rate)
     np.testing.assert_allclose(circuit.readouts, readouts, atol=1e-3)
 
     outputs = [
         plain.binned(series, settings.bins) for series in readouts @ validation[:, -settings.layer :].T
     ]
     te = (
-        sum(plain.transfer_entropy(pixel, output) for pixel in bench.binned_pixels().T for output in outputs)
+        sum(
+            plain.transfer_entropy(pixel, output)
+            for pixel in evaluator.binned_pixels().T
+            for output in outputs
+        )
         / settings.layer
     )
-    assert bench.objectives(circuit)["te"] == pytest.approx(te, rel=0.01)
+    assert evaluator.objectives(circuit)["te"] == pytest.approx(te, rel=0.01)
 
 
 @pytest.mark.parametrize("table", ["population", "highest", "first"])
@@ -58,17 +64,17 @@ def test_stretches_rank_circuits_as_the_unbroken_signal_does(table):
         genomes = [plain.scaled(genome) for genome in model.sample(40, np.random.default_rng(0))["genome"]]
     else:
         genomes = run.state()[table]["genome"][::3][:40]
-    benches = model.bench, Bench(model.settings, model.bench.signals, lanes=1)
+    benches = model.evaluator, Evaluator(model.settings, model.evaluator.signals, lanes=1)
     folded, unbroken = (
-        [bench.objectives(bench.grow(genome))["te"] for genome in genomes] for bench in benches
+        [evaluator.objectives(evaluator.grow(genome))["te"] for genome in genomes] for evaluator in benches
     )
     assert spearmanr(folded, unbroken).statistic >= 0.98
 
 
 def test_a_signal_that_does_not_fill_its_stretches_gives_the_same_readouts():
     model, genome = model_and_genome(patches=37, scenes=7, radius=0.1)  # it forgets its start quickly
-    benches = model.bench, Bench(model.settings, model.bench.signals, lanes=1)
-    folded, unbroken = (bench.binned_readouts(bench.grow(genome)) for bench in benches)
+    benches = model.evaluator, Evaluator(model.settings, model.evaluator.signals, lanes=1)
+    folded, unbroken = (evaluator.binned_readouts(evaluator.grow(genome)) for evaluator in benches)
     assert folded.shape == (16, 2 * 7 * 37) and (folded == unbroken).mean() > 0.98
 
 
@@ -132,20 +138,22 @@ def test_children_take_aligned_blocks_and_mutate_in_one():
 )
 def test_degenerate_circuits_get_finite_scores_and_analyses(changes):
     model = catalogue.model_for(small_settings("reservoir", population=4, **changes))
-    state, statistics = model.step({}, np.random.default_rng(0), ALONE)
+    state, statistics = model.step({}, np.random.default_rng(0), ONE_THREAD)
     assert (
         all(np.isfinite(column).all() for column in state["history"].values())
         and np.isfinite(list(statistics.values())).all()
     )
-    path = Responses(model.bench, model.bench.grow(state["population"]["genome"][0])).trajectory("readouts")
+    path = Responses(model.evaluator, model.evaluator.grow(state["population"]["genome"][0])).trajectory(
+        "readouts"
+    )
     assert np.isfinite([path.explained, path.volume, path.dimension, path.separation]).all()
 
 
 def test_states_that_overflow_score_zero():
     model, genome = model_and_genome()
-    circuit = model.bench.grow(genome)
+    circuit = model.evaluator.grow(genome)
     blown = type(circuit)(circuit.weights * 1e38, circuit.readouts * 1e30)
-    assert model.bench.objectives(blown)["te"] == 0
+    assert model.evaluator.objectives(blown)["te"] == 0
 
 
 def test_dimension_is_near_one_for_a_line_and_two_for_a_sheet():
@@ -159,18 +167,21 @@ def test_unconnected_input_units_separate_the_gratings_and_a_wired_unit_is_tuned
     assert len(np.unique(gratings(4), axis=0)) == 8
     genome = np.zeros((48, 48))
     genome[40, :16] = gratings(4)[4].ravel() - 0.5  # listens for vertical stripes
-    responses = Responses(model.bench, model.bench.grow(genome))
+    responses = Responses(model.evaluator, model.evaluator.grow(genome))
     assert responses.tuning()[40].argmax() == 2
     assert responses.trajectory("reservoir").separation > 0.6 > responses.trajectory("feeding").separation
 
 
 def test_a_run_keeps_every_measure_and_the_extremes(finished):
     run = finished["reservoir"]
-    state, bench = run.state(), run.model().bench
+    state, evaluator = run.state(), run.model().evaluator
     te = np.sort(state["history"]["te"])
     assert len(te) == 24 + 5 * 12 and len(state["population"]["te"]) == 12
     np.testing.assert_allclose(state["lowest"]["te"], te, rtol=1e-6)
-    assert bench.objectives(bench.grow(state["highest"]["genome"][0]))["te"] == state["highest"]["te"].max()
+    assert (
+        evaluator.objectives(evaluator.grow(state["highest"]["genome"][0]))["te"]
+        == state["highest"]["te"].max()
+    )
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ import pytest
 import tifffile
 from PIL import Image
 
-from engine.errors import UserError
-from engine.reservoir.images import HATEREN_SHAPE, photographs
-from engine.reservoir.signal import saccades
-from engine.runs.runner import evolve
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.reservoir.images import HATEREN_SHAPE, photographs
+from paretoscope.engine.reservoir.signal import saccades
+from paretoscope.engine.runs.runner import evolve
 from tests.support import small_run, small_settings
 
 RAMP = np.linspace(0, 1, 60 * 80).reshape(60, 80)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.reservoir.information import Sources
+from paretoscope.engine.reservoir.information import Sources
 from tests import plain
 
 
@@ -36,13 +36,13 @@ def test_both_measures_are_those_of_plain_counting(bins, steps, pixels, slowness
 
 
 def test_transfer_entropy_is_pyinforms_on_a_real_circuit(finished):
-    bench = finished["reservoir"].model().bench
-    readouts = bench.binned_readouts(bench.grow(finished["reservoir"].front().table["genome"][0]))
+    evaluator = finished["reservoir"].model().evaluator
+    readouts = evaluator.binned_readouts(evaluator.grow(finished["reservoir"].front().table["genome"][0]))
     expected = [
-        [pyinform.transfer_entropy(pixel, readout, k=1) for pixel in bench.binned_pixels().T]
+        [pyinform.transfer_entropy(pixel, readout, k=1) for pixel in evaluator.binned_pixels().T]
         for readout in readouts
     ]
-    np.testing.assert_allclose(bench.sources.information(readouts)[0], expected, atol=1e-9, rtol=0)
+    np.testing.assert_allclose(evaluator.sources.information(readouts)[0], expected, atol=1e-9, rtol=0)
 
 
 def test_a_delayed_copy_carries_all_and_independent_noise_nothing():

@@ -6,9 +6,9 @@ import zipfile
 import numpy as np
 import pytest
 
-from engine.errors import UserError
-from engine.runs import archive, files
-from engine.runs.folder import Run
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.runs import archive, files
+from paretoscope.engine.runs.folder import Run
 from tests.support import assert_same_state, small_run
 
 

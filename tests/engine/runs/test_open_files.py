@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from engine.runs import archive, files
-from engine.runs.runner import evolve
-from engine.studies.conductor import conduct
-from engine.studies.folder import Study, plan
+from paretoscope.engine.runs import archive, files
+from paretoscope.engine.runs.runner import evolve
+from paretoscope.engine.studies.folder import Study, plan
+from paretoscope.engine.studies.runner import run_study
 from tests.support import assert_same_state, small_run
 
 
@@ -54,7 +54,7 @@ def test_a_run_is_written_read_renamed_and_deleted_among_busy_files(tmp_path, fi
 def test_a_study_finishes_among_busy_files(tmp_path, finished, often_busy, replicates):
     sizes = {"population": 8, "generations": 2, "replicates": replicates}
     study = Study.create(tmp_path / "study", plan("ageing", sizes, {"damage": [0.1]}))
-    assert conduct(study, 1).state == "finished"
+    assert run_study(study, 1).state == "finished"
     assert len(study.outcomes()) == 1
 
 

@@ -1,10 +1,10 @@
 import pytest
 
-from engine.errors import UserError
-from engine.runs.folder import Run
-from engine.runs.rerun import rerun_warning
-from engine.runs.runner import evolve
-from engine.workspace import GALLERY
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.runs.folder import Run
+from paretoscope.engine.runs.rerun import rerun_warning
+from paretoscope.engine.runs.runner import evolve
+from paretoscope.engine.workspace import GALLERY
 from tests.support import small_settings
 
 

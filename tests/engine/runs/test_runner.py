@@ -6,9 +6,9 @@ from threading import Event
 import numpy as np
 import pytest
 
-from engine.errors import SettingsError, UserError
-from engine.runs.folder import Run
-from engine.runs.runner import evolve
+from paretoscope.engine.errors import SettingsError, UserError
+from paretoscope.engine.runs.folder import Run
+from paretoscope.engine.runs.runner import evolve
 from tests.support import assert_same_state, small_run, small_settings, wait_for
 
 KINDS = ["paper", "exact", "nsga2", "reservoir"]

@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from engine.ageing.model import AgeingModel
-from engine.reservoir.model import ReservoirModel
-from engine.runs.runner import evolve
-from engine.search.crew import ALONE
+from paretoscope.engine.ageing.model import AgeingModel
+from paretoscope.engine.reservoir.model import ReservoirModel
+from paretoscope.engine.runs.runner import evolve
+from paretoscope.engine.search.threads import ONE_THREAD
 from tests.support import assert_same_state, small_run, wait_for
 
 HOURS_A_GENERATION = {"population": 20_000, "lifetimes": 100_000, "lifespan": 1000}
@@ -52,7 +52,7 @@ def test_a_dropped_step_leaves_no_trace_in_the_resumed_run(
         result = real(*arguments)
         if next(countdown, None) is None:
             stop.set()
-            ALONE.map(abs, iter(int, 1))  # never ends
+            ONE_THREAD.map(abs, iter(int, 1))  # never ends
         return result
 
     run = small_run(tmp_path / "run", kind)

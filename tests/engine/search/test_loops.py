@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from engine import catalogue
-from engine.pareto.front import costs_of
-from engine.search import elitist, nsga2
-from engine.search.crew import ALONE
+from paretoscope.engine import catalogue
+from paretoscope.engine.pareto.front import costs_of
+from paretoscope.engine.search import elitist, nsga2
+from paretoscope.engine.search.threads import ONE_THREAD
 from tests import plain
 from tests.support import small_settings
 
@@ -26,8 +26,8 @@ def test_dominators_are_counted_with_earlier_twins(costs):
 
 def test_the_paper_loop_keeps_the_non_dominated_in_front_and_scores_them_afresh():
     model, rng = catalogue.model_for(small_settings("paper")), np.random.default_rng(0)
-    before = elitist.next_generation(model, {}, 40, rng, ALONE)
-    after = elitist.next_generation(model, before, 40, rng, ALONE)
+    before = elitist.next_generation(model, {}, 40, rng, ONE_THREAD)
+    after = elitist.next_generation(model, before, 40, rng, ONE_THREAD)
     kept = plain.front_rows(costs_of(before, model.objectives))
     assert len(after["error"]) == 40
     np.testing.assert_array_equal(after["wiring"][: len(kept)], before["wiring"][kept])

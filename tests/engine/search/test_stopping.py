@@ -6,9 +6,9 @@ import time
 import numpy as np
 import pytest
 
-from engine.ageing import exact, lifetime, variation
-from engine.search.crew import ALONE, Crew
-from engine.search.stopping import Stopped, stoppable
+from paretoscope.engine.ageing import exact, lifetime, variation
+from paretoscope.engine.search.stopping import Stopped, stoppable
+from paretoscope.engine.search.threads import ONE_THREAD, ThreadPool
 from tests.support import small_settings
 
 
@@ -22,9 +22,9 @@ def stop_soon(work):
 @pytest.mark.parametrize("size", [1, 3])
 def test_a_stop_reaches_a_crew_within_a_crew_and_leaves_no_thread(size):
     before = set(threading.enumerate())
-    with Crew(size) as crew:
-        stop_soon(lambda: crew.map(lambda _: ALONE.map(time.sleep, [0.01] * 10**6), range(10)))
-        assert crew.map(abs, [-1, -2]) == [1, 2]
+    with ThreadPool(size) as threads:
+        stop_soon(lambda: threads.map(lambda _: ONE_THREAD.map(time.sleep, [0.01] * 10**6), range(10)))
+        assert threads.map(abs, [-1, -2]) == [1, 2]
     assert set(threading.enumerate()) <= before
 
 

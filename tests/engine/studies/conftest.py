@@ -1,6 +1,6 @@
 import pytest
 
-from engine.studies.conductor import conduct
+from paretoscope.engine.studies.runner import run_study
 from tests.engine.studies.support import new_study
 
 
@@ -8,5 +8,5 @@ from tests.engine.studies.support import new_study
 def reference(tmp_path_factory):
     """A finished study. Tests must not change it."""
     study = new_study(tmp_path_factory.mktemp("studies") / "one-worker")
-    assert conduct(study, workers=1).state == "finished"
+    assert run_study(study, workers=1).state == "finished"
     return study

@@ -2,8 +2,8 @@
 
 import os
 
-from engine.studies.folder import Study, plan
-from engine.studies.task import run_task
+from paretoscope.engine.studies.folder import Study, plan
+from paretoscope.engine.studies.task import run_task
 from tests.support import assert_same_state
 
 SIZES = {"population": 60, "generations": 250, "replicates": 3}

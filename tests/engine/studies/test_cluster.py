@@ -9,9 +9,9 @@ import psutil
 import pytest
 from distributed import Client
 
-from engine.errors import UserError
-from engine.studies import conductor
-from engine.studies.conductor import conduct
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.studies import conductor
+from paretoscope.engine.studies.runner import run_study
 from tests.engine.studies.support import (
     assert_same_results,
     deadly_task,
@@ -68,7 +68,7 @@ def kill_family(process):
 def test_a_cluster_that_loses_a_worker_gives_the_same_results(tmp_path, reference):
     study = new_study(tmp_path / "study")
     with cluster(tmp_path, 2, "--no-nanny") as (address, workers):
-        manifest = conduct(study, scheduler=address, report=lambda now: now.done == 3 and workers[0].kill())
+        manifest = run_study(study, scheduler=address, report=lambda now: now.done == 3 and workers[0].kill())
         assert workers[0].wait(5) != 0 and workers[1].poll() is None
     assert manifest.state == "finished"
     assert_same_results(study, reference)
@@ -78,23 +78,23 @@ def test_a_stop_frees_the_only_worker_for_another_study(tmp_path, reference):
     endless = endless_study(tmp_path / "endless")
     study = new_study(tmp_path / "study")
     with cluster(tmp_path, 1, "--no-nanny") as (address, _), ThreadPoolExecutor() as threads:
-        going = threads.submit(conduct, endless, scheduler=address)
+        going = threads.submit(run_study, endless, scheduler=address)
         wait_for(lambda: is_searching(tmp_path))
         endless.request("stop")
         assert going.result().state == "stopped"
         wait_for(lambda: not any(tmp_path.glob("paretoscope-*")))
-        assert conduct(study, scheduler=address).state == "finished"
+        assert run_study(study, scheduler=address).state == "finished"
     assert_same_results(study, reference)
 
 
 def test_a_task_that_always_kills_its_worker_takes_none_that_waited_there_with_it(tmp_path, monkeypatch):
     monkeypatch.setattr(conductor, "run_task", deadly_task)
     with cluster(tmp_path, 1, DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES="0") as (address, _):
-        manifest = conduct(new_study(tmp_path / "study"), scheduler=address)
+        manifest = run_study(new_study(tmp_path / "study"), scheduler=address)
     assert (manifest.done, list(manifest.failures)) == (11, ["mux_0.04_50"])
     assert "worker died" in manifest.failures["mux_0.04_50"]
 
 
 def test_an_unreachable_scheduler_is_named(tmp_path):
     with pytest.raises(UserError, match="No Dask scheduler answers at"):
-        conduct(new_study(tmp_path / "study"), scheduler=free_address())
+        run_study(new_study(tmp_path / "study"), scheduler=free_address())

@@ -3,9 +3,9 @@ import shutil
 
 import pytest
 
-from engine.errors import UserError
-from engine.studies.conductor import conduct
-from engine.studies.folder import Study, plan
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.studies.folder import Study, plan
+from paretoscope.engine.studies.runner import run_study
 from tests.engine.studies.support import assert_same_results, new_study
 
 
@@ -54,7 +54,7 @@ def test_a_damaged_member_is_named_and_the_others_are_shown(study, reference, ha
 def test_a_damaged_plan_is_named(study, harm):
     file = study.path / "study.json"
     file.write_bytes((HARMS | PLAN_HARMS)[harm](file.read_bytes()))
-    for use in (Study.outcomes, conduct):
+    for use in (Study.outcomes, run_study):
         with pytest.raises(UserError, match=r"study\.json"):
             use(study)
 
@@ -66,7 +66,7 @@ def test_resume_makes_damaged_members_again_and_keeps_what_was_there(study, refe
     before = [contents(study.path / name) for name in ("mux_0.04_50", "mux_0.3_50")]
     sound = study.run("mux_0.3_300").version()
     assert (study.status().state, len(study.outcomes())) == ("failed", 2)
-    conduct(study)
+    run_study(study)
     assert study.status().state == "finished"
     assert_same_results(study, reference)
     assert [contents(folder) for folder in sorted((study.path / "damaged").iterdir())] == before
@@ -75,10 +75,10 @@ def test_resume_makes_damaged_members_again_and_keeps_what_was_there(study, refe
 
 def test_resume_makes_only_the_damaged_replicate_again(tmp_path, reference):
     study = new_study(tmp_path / "study")
-    conduct(study, 1, report=lambda now: now.done == 2 and study.request("stop"))
+    run_study(study, 1, report=lambda now: now.done == 2 and study.request("stop"))
     (study.parts / "mux_0.04_50.0" / "state.npz").write_bytes(b"")
     done = []
-    assert conduct(study, report=lambda now: done.append(now.done)).state == "finished"
+    assert run_study(study, report=lambda now: done.append(now.done)).state == "finished"
     assert min(done) == 1
     assert_same_results(study, reference)
 
@@ -88,9 +88,9 @@ def test_a_member_that_started_from_its_kin_is_made_again_from_the_same_seeds(tm
         "ageing", {"method": "exact", "population": 20, "generations": 6}, {"damage": [0.02, 0.5]}
     )
     whole = Study.create(tmp_path / "whole", manifest)
-    conduct(whole)
+    run_study(whole)
     study = Study(shutil.copytree(whole.path, tmp_path / "study"))
     (study.path / "mux_0.5_300" / "inputs.npz").write_bytes(b"junk")
     assert list(study.damaged()) == ["mux_0.5_300"]
-    conduct(study)
+    run_study(study)
     assert_same_results(study, whole)

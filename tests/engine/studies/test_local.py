@@ -5,8 +5,8 @@ from threading import Event
 
 import pytest
 
-from engine.studies import conductor
-from engine.studies.conductor import conduct
+from paretoscope.engine.studies import conductor
+from paretoscope.engine.studies.runner import run_study
 from tests.engine.studies.support import (
     assert_same_results,
     deadly_task,
@@ -23,7 +23,7 @@ def test_a_stop_ends_the_workers_in_the_middle_of_a_generation(tmp_path, monkeyp
     study = endless_study(tmp_path / "study")
     stop = Event()
     with ThreadPoolExecutor() as threads:
-        going = threads.submit(conduct, study, 2, stop=stop)
+        going = threads.submit(run_study, study, 2, stop=stop)
         wait_for(lambda: is_searching(tmp_path))
         if by_request:
             study.request("stop")
@@ -37,9 +37,9 @@ def test_a_stop_ends_the_workers_in_the_middle_of_a_generation(tmp_path, monkeyp
 
 def test_a_stopped_study_resumes_to_the_unbroken_results(tmp_path, reference):
     study = new_study(tmp_path / "study")
-    stopped = conduct(study, 2, report=lambda now: now.done == 2 and study.request("stop"))
+    stopped = run_study(study, 2, report=lambda now: now.done == 2 and study.request("stop"))
     assert stopped.state == "stopped" and 2 <= stopped.done < stopped.total
-    assert conduct(study, 2).state == "finished"
+    assert run_study(study, 2).state == "finished"
     assert_same_results(study, reference)
 
 
@@ -53,7 +53,7 @@ def test_killed_workers_are_replaced_and_their_tasks_repeated(tmp_path, referenc
                 killed.append(worker)
 
     study = new_study(tmp_path / "study")
-    manifest = conduct(study, 2, report=kill_workers)
+    manifest = run_study(study, 2, report=kill_workers)
     assert len(killed) >= 3
     assert (manifest.state, manifest.done, manifest.failures) == ("finished", 12, {})
     assert_same_results(study, reference)
@@ -61,7 +61,7 @@ def test_killed_workers_are_replaced_and_their_tasks_repeated(tmp_path, referenc
 
 def test_a_task_that_always_kills_its_worker_fails_alone(tmp_path, monkeypatch):
     monkeypatch.setattr(conductor, "run_task", deadly_task)
-    manifest = conduct(new_study(tmp_path / "study"), 2)
+    manifest = run_study(new_study(tmp_path / "study"), 2)
     assert (manifest.state, manifest.done) == ("failed", 11)
     assert list(manifest.failures) == ["mux_0.04_50"]
     assert "worker died in each of 3 attempts (exit code 7)" in manifest.failures["mux_0.04_50"]

@@ -5,12 +5,12 @@ import numpy as np
 import psutil
 import pytest
 
-from engine.errors import UserError
-from engine.runs.folder import Run
-from engine.runs.runner import evolve
-from engine.studies import conductor
-from engine.studies.conductor import conduct, estimate
-from engine.studies.folder import Study, members_of, plan
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.runs.folder import Run
+from paretoscope.engine.runs.runner import evolve
+from paretoscope.engine.studies import conductor
+from paretoscope.engine.studies.folder import Study, members_of, plan
+from paretoscope.engine.studies.runner import estimate, run_study
 from tests.engine.studies.support import SIZES, assert_same_results, new_study
 from tests.support import APP, assert_same_state, is_gone, rows_of, wait_for
 
@@ -25,7 +25,7 @@ FLAGS = [
 
 def test_two_workers_give_the_results_of_one(tmp_path, reference):
     study = new_study(tmp_path / "study")
-    conduct(study, workers=2)
+    run_study(study, workers=2)
     assert_same_results(study, reference)
 
 
@@ -75,10 +75,10 @@ def test_a_failing_condition_is_reported_and_the_rest_go_on(tmp_path, reference,
     with monkeypatch.context() as patch:
         patch.setattr(conductor, "run_task", fragile)
         patch.setattr(conductor, "LocalPool", ThreadPoolExecutor)
-        manifest = conduct(study)
+        manifest = run_study(study)
     assert manifest.state == "failed" and manifest.failures == {"mux_0.04_50": "MemoryError: out of memory"}
     assert len(study.outcomes()) == 3
-    assert conduct(study).state == "finished"
+    assert run_study(study).state == "finished"
     assert_same_results(study, reference)
 
 
@@ -88,7 +88,7 @@ def test_exact_conditions_share_their_wirings(tmp_path):
     )
     studies = [Study.create(tmp_path / str(workers), manifest) for workers in (1, 2)]
     for study in studies:
-        conduct(study, workers=int(study.path.name))
+        run_study(study, workers=int(study.path.name))
     assert_same_results(*studies)
     for member in members_of(manifest):
         alone = Run.create(tmp_path / member.name, member.settings)
@@ -100,7 +100,7 @@ def test_a_reservoir_study_takes_the_seven_sets_and_spreads_over_seeds(tmp_path)
     manifest = plan("reservoir", {"population": 3, "generations": 2, "scenes": 2}, {}, seeds=2)
     assert 0 < estimate(manifest) < 600
     study = Study.create(tmp_path / "study", manifest)
-    conduct(study)
+    run_study(study)
     rows = [outcome.row() for outcome in study.outcomes()]
     assert len({row["objectives"] for row in rows}) == 7 and all(
         row["runs"] == 2 and row["te_sd"] > 0 for row in rows

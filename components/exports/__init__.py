@@ -1,0 +1,1 @@
+"""What can be taken away: tables, designs, archives and a page that needs no server."""

@@ -1,0 +1,1 @@
+"""The workspace in the page: what can be opened, uploaded, renamed and deleted."""

@@ -1,0 +1,1 @@
+"""What carries the page's requests, and who may make them; and the jobs' processes."""

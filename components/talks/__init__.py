@@ -1,0 +1,1 @@
+"""Scenes, tours and presenter mode."""

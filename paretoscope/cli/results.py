@@ -1,0 +1,102 @@
+"""`front`, `pick` and `pack`: commands that read results."""
+
+import sys
+from argparse import Namespace
+from dataclasses import replace
+
+import numpy as np
+
+from paretoscope.cli.parser import given_choice
+from paretoscope.cli.progress import say
+from paretoscope.engine.errors import UserError
+from paretoscope.engine.pareto import choice, export
+from paretoscope.engine.pareto.front import Front
+from paretoscope.engine.pareto.knees import knees
+from paretoscope.engine.runs import archive, files
+from paretoscope.engine.runs.folder import Run
+from paretoscope.engine.words import counted
+
+
+def front(arguments: Namespace) -> None:
+    designs, model = _open(arguments)
+    if arguments.all:
+        rows = np.arange(len(designs))
+    elif arguments.knees:
+        rows = knees(designs)
+    else:
+        rows = designs.optimal
+    _print(designs, rows, model, arguments.format)
+    _say_exclusions(designs)
+    say(
+        f"{len(designs.optimal):,} of {counted(len(designs), 'row')} non-dominated in {_directions(designs)}."
+    )
+    if arguments.knees and len(rows) == 0:
+        say("The front has no knee: nowhere does it bulge clearly towards the best values.")
+
+
+def pick(arguments: Namespace) -> None:
+    designs, model = _open(arguments)
+    row = choice.pick(designs, arguments.weights, arguments.normalize, arguments.rule)
+    _print(designs, np.array([row]), model, arguments.format)
+    _say_exclusions(designs)
+    say(f"The best of {counted(len(designs.optimal), 'non-dominated row')} in {_directions(designs)}.")
+
+
+def pack(arguments: Namespace) -> None:
+    if arguments.archive.exists():
+        raise UserError(f"{arguments.archive} already exists, and stays as it is. Choose another name.")
+    data = archive.pack(Run(arguments.folder))
+    with files.replacing(arguments.archive) as file:
+        file.write(data)
+
+
+def _open(arguments: Namespace) -> tuple[Front, export.DesignModel | None]:
+    if arguments.source.is_dir():
+        run = Run(arguments.source)
+        return _front_of_run(run, arguments).where(*arguments.where), run.model()
+    if arguments.sampled:
+        raise UserError("--sampled is for runs; a file has only the scores that it holds.")
+    from paretoscope.engine.imports import objectives, sheet
+
+    table = sheet.read_file(arguments.source, arguments.decimal)
+    designs = objectives.front_of(table, given_choice(arguments))
+    for remark in objectives.remarks(table, designs):
+        say(remark)
+    return designs.where(*arguments.where), None
+
+
+def _front_of_run(run: Run, arguments: Namespace) -> Front:
+    """Other columns may be its objectives. Each keeps its model's direction unless it is given one."""
+    designs = run.front(sampled=arguments.sampled)
+    if designs.sampled:
+        why = "as the search saw them" if arguments.sampled else "since the run has not ended"
+        say(f"The scores are sampled, {why}.")
+    own = [measure.name for measure in designs.objectives]
+    names = own if arguments.objectives in ([], ["all"]) else list(dict.fromkeys(arguments.objectives))
+    for name in names:
+        designs.numbers(name)
+    directions = dict.fromkeys(arguments.maximize, True) | dict.fromkeys(arguments.minimize, False)
+    if stray := directions.keys() - set(names):
+        raise UserError(
+            f"{min(stray)!r} is given a direction, but is not among the objectives ({', '.join(names)})."
+        )
+    measures = map(designs.measure, names)
+    objectives = (replace(each, maximise=directions.get(each.name, each.maximise)) for each in measures)
+    return replace(designs, objectives=tuple(objectives))
+
+
+def _directions(designs: Front) -> str:
+    return ", ".join(f"{each.name} ({'max' if each.maximise else 'min'})" for each in designs.objectives)
+
+
+def _say_exclusions(designs: Front) -> None:
+    if words := designs.describe_exclusions():
+        say(words)
+
+
+def _print(designs: Front, rows: np.ndarray, model: export.DesignModel | None, form: str) -> None:
+    sys.stdout.write(
+        export.front_csv(designs, rows)
+        if form == "csv"
+        else export.json_text(export.front_records(designs, rows, model))
+    )
