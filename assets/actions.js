@@ -1,6 +1,6 @@
 // Sends what users ask the server to do, once, and carries out its reply (components/core/actions.py).
 (() => {
-  const scope = (window.scope ??= {});
+  const scope = window.scope;
   const ECHO = 400; // milliseconds after a reply in which the same order counts as part of a double click
   const OFFLINE = "Not done: the server is not running.";
   const LOST = "The server did not answer, so this may not have been done.";
@@ -68,7 +68,7 @@
   scope.act = (name, values, form = null) => {
     const id = crypto.getRandomValues(new Uint32Array(3)).join();
     const body = JSON.stringify({ id, name, values, view: scope.view });
-    const send = () => post("/action", body, { "Content-Type": "application/json" });
+    const send = () => post("action", body, { "Content-Type": "application/json" });
     return once(JSON.stringify([name, values]), async () => {
       queues[name] = Promise.resolve(queues[name]).then(send);
       const reply = await queues[name];
@@ -87,7 +87,7 @@
     await once(JSON.stringify([file.name, file.size]), async () => {
       scope.dismiss("upload");
       scope.notify(`Reading ${file.name}…`, { topic: "upload" });
-      const reply = await post("/upload", file, { "X-File-Name": encodeURIComponent(file.name) });
+      const reply = await post("upload", file, { "X-File-Name": encodeURIComponent(file.name) });
       obey(reply, "upload");
       return reply;
     });

@@ -1,106 +1,75 @@
-// Brings the controls of components/core/widgets.py to life. Each names, in a data attribute, what it does to the view.
+// Brings the controls of components/core/widgets.py to life.
+// Each names, in a data attribute, what it does to the view or asks of the server.
 (() => {
-  const scope = (window.scope ??= {});
+  const scope = window.scope;
+  const ACTS_ONCE = "[data-action], [data-upload], [data-go], [data-open], [data-close], [data-image]";
+  const DRAGGED_KEYS = ["weights", "row", "camera"]; // they change all the time, and no control shows them
   const all = (selector) => document.querySelectorAll(selector);
-  const current = ({ key, fallback }) => scope.view[key] ?? fallback;
   const specOf = (control, kind) => JSON.parse(control.dataset[kind]);
-  const ONCE = "[data-action], [data-upload], [data-go], [data-open], [data-close], [data-image]";
-  let playing = null;
+  const current = ({ key, fallback }) => scope.view[key] ?? fallback;
   let clickedOnce = false; // whether the last single click was on a control that must not act twice
 
-  // A slider runs over the positions of a list of values, which may be spaced in any way.
-  function buildSlider(holder) {
-    const spec = (holder.spec = specOf(holder, "slider"));
-    const input = scope.element("input", { type: "range", min: 0, max: spec.values.length - 1, ariaLabel: spec.label });
-    const parts = [scope.element("span", {}, spec.label), scope.element("output"), input];
-    input.addEventListener("input", () => {
-      const value = spec.values[input.value];
-      if (playing === holder) play(null);
-      spec.action ? showSlider(holder, value) : scope.set({ [spec.key]: value === spec.fallback && !spec.playable ? null : value });
-    });
-    if (spec.action) input.addEventListener("change", () => send(holder, spec, spec.values[input.value]));
-    if (spec.playable) {
-      const button = scope.element("button", { className: "play", ariaLabel: `Play: ${spec.label}`, ariaPressed: false });
-      button.addEventListener("click", () => play(playing === holder ? null : holder));
-      parts.unshift(button);
-    }
-    holder.replaceChildren(...parts);
-    holder.built = holder.dataset.slider;
-    holder.told = undefined;
-    showSlider(holder, spec.fallback);
-  }
-
-  function showSlider(holder, value) {
-    const distances = holder.spec.values.map((other) => Math.abs(other - value));
-    const input = holder.querySelector("input");
-    scope.slide(input, distances.indexOf(Math.min(...distances)));
-    holder.querySelector("output").value = input.ariaValueText = scope.format(holder.spec.labels?.[input.value] ?? value);
-    holder.classList.toggle("moved", value !== holder.spec.fallback);
-  }
-
-  function play(holder) {
-    playing?.querySelector(".play")?.setAttribute("aria-pressed", false);
-    clearInterval(playing?.timer);
-    if (!(playing = holder)) return;
-    const { key, values, playable } = holder.spec;
-    const place = () => values.indexOf(current(holder.spec));
-    holder.querySelector(".play").ariaPressed = true;
-    if (place() === values.length - 1) scope.set({ [key]: values[0] });
-    holder.timer = setInterval(() => {
-      if (!holder.isConnected || place() === values.length - 1) play(null);
-      else if (!scope.isWaitingFor(key)) scope.set({ [key]: values[place() + 1] });
-    }, playable);
-  }
-
   // A control that calls an action keeps the user's value until the one in force changes.
-  function showInForce(control, { key, fallback }, show) {
+  scope.showInForce = (control, { key, fallback }, show) => {
     const value = scope.view.in_force?.[key] ?? fallback;
-    if (control.told === String(value) || control.sending || control.matches(":active")) return;
-    control.told = String(value);
+    if (control.shownInForce === String(value) || control.sending || control.matches(":active")) return;
+    control.shownInForce = String(value);
     show(value);
-  }
+  };
 
   // Of the values chosen while one is on its way, as with a held arrow key, only the last is sent.
-  async function send(control, spec, value) {
+  scope.sendChoice = async (control, spec, value) => {
     control.wanted = value;
     if (control.sending) return;
     control.sending = true;
     const done = await scope.act(spec.action, { [spec.key]: value });
     control.sending = false;
-    if (done && control.wanted !== value) return send(control, spec, control.wanted);
-    if (!done) control.told = undefined;
+    if (done && control.wanted !== value) return scope.sendChoice(control, spec, control.wanted);
+    if (!done) control.shownInForce = undefined;
     scope.showControls();
+  };
+
+  function showSelect(select) {
+    const spec = specOf(select, "select");
+    const builtFrom = select.dataset.select + select.length;
+    if (select.builtFrom !== builtFrom) Object.assign(select, { builtFrom, shownInForce: undefined });
+    const show = (value) => {
+      select.value = value;
+    };
+    if (spec.action) scope.showInForce(select, spec, show);
+    else show(current(spec));
+  }
+
+  function showChoice(button) {
+    const spec = specOf(button, "choice");
+    button.ariaPressed = current(spec) === (spec.value ?? true);
+  }
+
+  function showAddress(link) {
+    link.href = scope.queryOf(specOf(link, "go"));
   }
 
   scope.showControls = () => {
-    for (const holder of all("[data-slider]")) {
-      if (holder.built !== holder.dataset.slider) buildSlider(holder);
-      if (holder.spec.action) showInForce(holder, holder.spec, (value) => showSlider(holder, value));
-      else showSlider(holder, current(holder.spec));
-    }
-    for (const select of all("[data-select]")) {
-      const spec = specOf(select, "select");
-      if (select.built !== select.dataset.select + select.length) select.told = undefined;
-      select.built = select.dataset.select + select.length;
-      if (spec.action) showInForce(select, spec, (value) => (select.value = value));
-      else select.value = current(spec);
-    }
-    for (const button of all("[data-choice]")) {
-      const spec = specOf(button, "choice");
-      button.ariaPressed = current(spec) === (spec.value ?? true);
-    }
+    all("[data-slider]").forEach(scope.showSlider);
+    all("[data-select]").forEach(showSelect);
+    all("[data-choice]").forEach(showChoice);
+    all("[data-go]").forEach(showAddress);
   };
 
-  function formOf(control) {
-    const fields = control.closest("[data-form]")?.querySelectorAll("[name]") ?? [];
+  function setKey({ key, fallback, also }, value) {
+    scope.set({ ...also, [key]: value === fallback ? null : value }, true);
+  }
+
+  function fieldsOf(form) {
+    const fields = form?.querySelectorAll("[name]") ?? [];
     return Object.fromEntries([...fields].map((field) => [field.name, field.value]));
   }
 
+  // What a click does, by the control's data attribute. The first that it has counts.
   const CLICKS = {
     choice(button) {
       const spec = specOf(button, "choice");
-      const value = spec.value ?? !current(spec);
-      scope.set({ ...spec.also, [spec.key]: value === spec.fallback ? null : value }, true);
+      setKey(spec, spec.value ?? !current(spec));
       const below = button.closest(".tabs")?.getBoundingClientRect().top - 0.4 * innerHeight;
       if (below > 0) scrollBy({ top: below, behavior: "smooth" }); // or the new tab would open out of sight
     },
@@ -109,48 +78,72 @@
       if ("top" in button.dataset) scrollTo({ top: 0, behavior: "smooth" });
     },
     dim: () => scope.set({ theme: scope.view.theme === "dark" ? "light" : "dark" }),
-    go: (link) => scope.go(scope.viewOf(link.search)),
+    go: (link) => scope.go(specOf(link, "go")),
     open: (button) => document.getElementById(button.dataset.open).showModal(),
     upload: () => scope.chooseFile(),
-    image: (button) => scope.saveImage(button.closest(".card").querySelector(":scope > .holder .plot"), button.dataset.image, button.dataset.name),
-    copy: () => navigator.clipboard?.writeText(location.origin + scope.query()).then(() => scope.notify("The link to this view is copied.")) ?? prompt("Link to this view", location.href),
+    image(button) {
+      const plot = button.closest(".card").querySelector(":scope > .holder .plot");
+      scope.saveImage(plot, button.dataset.image, button.dataset.name);
+    },
+    async copy() {
+      const address = new URL(scope.queryOf(scope.view), location.href).href;
+      try {
+        await navigator.clipboard.writeText(address);
+        scope.notify("The link to this view is copied.");
+      } catch {
+        prompt("Link to this view", address); // only secure pages have a clipboard
+      }
+    },
     async action(button) {
       if (button.dataset.confirm && !confirm(button.dataset.confirm)) return;
-      const values = { ...formOf(button), ...specOf(button, "arguments") };
+      const form = button.closest("[data-form]");
       const notice = button.closest(".notice");
       button.ariaBusy = true;
-      const done = await scope.act(button.dataset.action, values, button.closest("[data-form]"));
+      const values = { ...fieldsOf(form), ...specOf(button, "arguments") };
+      const done = await scope.act(button.dataset.action, values, form);
       button.ariaBusy = null;
       if (done) notice?.remove();
     },
   };
+  const CLICKABLE = Object.keys(CLICKS)
+    .map((kind) => `[data-${kind}]`)
+    .join();
 
   // The rest of a double click does nothing, whatever has taken the control's place by then.
-  for (const type of ["mousedown", "mouseup", "click", "dblclick"]) {
-    addEventListener(type, (event) => {
-      if (type === "mousedown" && event.detail === 1) clickedOnce = Boolean(event.target.closest(ONCE));
-      if (event.detail < 2 || !clickedOnce) return;
-      event.preventDefault();
-      event.stopImmediatePropagation();
-    }, true);
+  function dropSecondClick(event) {
+    const isFirstPress = event.type === "mousedown" && event.detail === 1;
+    if (isFirstPress) clickedOnce = Boolean(event.target.closest(ACTS_ONCE));
+    if (event.detail < 2 || !clickedOnce) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+  for (const type of ["mousedown", "mouseup", "click", "dblclick"]) addEventListener(type, dropSecondClick, true);
+
+  function closeWhatIsLeft(target) {
+    for (const menu of all("details.menu[open]")) {
+      if (!menu.contains(target) || target.closest(".menu-item")) menu.open = false;
+    }
+    const isOnBackdrop = target.matches("dialog");
+    if (isOnBackdrop || target.closest("[data-go], [data-close]")) target.closest("dialog")?.close();
   }
 
   document.addEventListener("click", (event) => {
-    for (const menu of all("details.menu[open]")) if (!menu.contains(event.target) || event.target.closest(".menu-item")) menu.open = false;
-    if (event.target.matches("dialog") || event.target.closest("[data-go], [data-close]")) event.target.closest("dialog")?.close();
-    const control = event.target.closest(Object.keys(CLICKS).map((name) => `[data-${name}]`).join());
-    const kind = control && Object.keys(CLICKS).find((name) => name in control.dataset);
-    if (!kind || (kind === "go" && (event.ctrlKey || event.metaKey))) return;
+    closeWhatIsLeft(event.target);
+    const control = event.target.closest(CLICKABLE);
+    if (!control) return;
+    const kind = Object.keys(CLICKS).find((name) => name in control.dataset);
+    const opensNewTab = kind === "go" && (event.ctrlKey || event.metaKey);
+    if (opensNewTab) return;
     event.preventDefault();
     CLICKS[kind](control);
   });
 
   document.addEventListener("change", ({ target }) => {
     if (!target.dataset.select) return;
-    const { key, fallback, also, go, action } = specOf(target, "select");
-    if (action) send(target, { action, key }, target.value);
-    else if (go) scope.go({ ...also, [key]: target.value });
-    else scope.set({ ...also, [key]: target.value === fallback ? null : target.value }, true);
+    const spec = specOf(target, "select");
+    if (spec.action) scope.sendChoice(target, spec, target.value);
+    else if (spec.go) scope.go({ ...spec.also, [spec.key]: target.value });
+    else setKey(spec, target.value);
   });
 
   // A form may name a key of the view that was worked out from its fields.
@@ -160,10 +153,16 @@
   });
 
   document.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && event.repeat) return event.preventDefault();
-    if (event.key === "Enter" && event.target.matches("input[name]")) event.target.closest("[data-form]").querySelector("[data-action]").click();
-    if (event.key === "Escape") all("details.menu[open]").forEach((menu) => (menu.open = false));
+    if (event.key === "Escape") {
+      for (const menu of all("details.menu[open]")) menu.open = false;
+    } else if (event.key === "Enter" && event.repeat) {
+      event.preventDefault();
+    } else if (event.key === "Enter" && event.target.matches("input[name]")) {
+      event.target.closest("[data-form]").querySelector("[data-action]").click();
+    }
   });
 
-  document.addEventListener("view", ({ detail }) => detail.every((key) => ["weights", "row", "camera"].includes(key)) || scope.showControls());
+  document.addEventListener("view", ({ detail }) => {
+    if (detail.some((key) => !DRAGGED_KEYS.includes(key))) scope.showControls();
+  });
 })();

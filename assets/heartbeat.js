@@ -1,7 +1,7 @@
 // Watches the server (components/server/endpoints.py), and sends a "server" event when it goes or is back.
 // Only a failed request means that it is down. A busy server answers late, but it answers.
 (() => {
-  const scope = (window.scope ??= {});
+  const scope = window.scope;
   const INTERVAL = 700; // milliseconds
   const SECOND_TRY = 100;
   const PATIENCE = 15_000;
@@ -42,7 +42,7 @@
 
   async function listen() {
     const timer = setTimeout(() => scope.offline || say(SLOW), PATIENCE);
-    await fetch("/heartbeat", { cache: "no-store" })
+    await fetch("heartbeat", { cache: "no-store" })
       .then((response) => response.json())
       .then(hear, miss);
     clearTimeout(timer);

@@ -1,6 +1,6 @@
 // Saves a plot as PNG or SVG.
 (() => {
-  const scope = (window.scope ??= {});
+  const scope = window.scope;
 
   // The markers are no part of a plot, so an export gets them as traces.
   function withMarkers(plot) {

@@ -2,7 +2,7 @@
 // This is the only file that reads Plotly's private state. requirements.txt pins the version, and
 // tests/browser/test_explore.py checks the marker against the rendered picture.
 (() => {
-  const scope = (window.scope ??= {});
+  const scope = window.scope;
   const axis = (plot, name) => plot._fullLayout?.[name.replace(/^[xy]/, "$&axis")];
   const sceneOf = (plot, name = "scene") => plot._fullLayout?.[name]?._scene;
   const transform = (matrix, vector) => [0, 1, 2, 3].map((row) => vector.reduce((sum, value, column) => sum + matrix[4 * column + row] * value, 0));

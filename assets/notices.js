@@ -1,6 +1,6 @@
 // Short messages at the foot of the page, some with a button that undoes what they tell of.
 (() => {
-  const scope = (window.scope ??= {});
+  const scope = window.scope;
   const MOST = 3;
   const tray = Object.assign(document.createElement("div"), { id: "notices", className: "live" });
 

@@ -1,35 +1,47 @@
 // Keeps each panel in step with the view, through the Dash callbacks of components/server/wire.py.
-// A panel has at most one question under way, and asks again only if the view has moved on meanwhile.
-// So a fast drag builds no backlog and never ends on a stale picture.
+// An answer lists the keys that its panel read, and the panel is asked again when one of those changes.
+// It has at most one question under way, so a fast drag builds no backlog and never ends on a stale picture.
 (() => {
-  const scope = (window.scope ??= {});
-  const LINES = 5; // as in components/server/wire.py
-  const PATIENCE = 90_000; // milliseconds until a question counts as lost; an answer may wait for the compiler
+  const scope = window.scope;
+  const CHANNELS = 5; // as in wire.py
+  const PATIENCE = 90_000; // milliseconds until a question counts as lost; it may wait for the compiler
   const RENDERING = 100; // milliseconds that Dash may take to put new children in
-  const lines = Array(LINES).fill(null);
-  const holders = () => [...document.querySelectorAll("[data-panel]")];
-  const watched = (holder) => holder.dataset.watch.split(" ");
-  const watches = (holder, key) => watched(holder).some((name) => (name.endsWith("*") ? key.startsWith(name.slice(0, -1)) : name === key));
-  const question = (holder) => JSON.stringify([holder.dataset.panel, ...Object.entries(scope.view).filter(([key]) => watches(holder, key)).sort()]);
-  const isDue = (holder) => (holder.inSight || "eager" in holder.dataset) && holder.asked !== question(holder);
-  const isBehind = (holder) => Boolean(holder.busy || isDue(holder));
+  const questions = Array(CHANNELS).fill(null); // the one under way on each channel
   let scheduled = 0;
   let count = 0;
 
-  // Panels far below the fold wait until they are scrolled to.
-  const lookout = new IntersectionObserver((entries) => {
-    entries.forEach(({ target, isIntersecting }) => (target.inSight = isIntersecting));
-    refreshSoon();
-  });
+  // A holder is a panel's element. It keeps the view that it was `asked` about, and the keys to `watch`.
+  const holders = () => [...document.querySelectorAll("[data-panel]")];
+  const pageHolder = () => document.getElementById("page");
+
+  function watches(holder, key) {
+    const matches = (name) => (name.endsWith("*") ? key.startsWith(name.slice(0, -1)) : name === key);
+    return holder.watch?.some(matches) ?? true;
+  }
+
+  function isOutOfDate(holder) {
+    if (!holder.asked) return true;
+    const keys = Object.keys({ ...holder.asked, ...scope.view });
+    return keys.some((key) => watches(holder, key) && scope.differs(holder.asked[key], scope.view[key]));
+  }
+
+  const isDue = (holder) => (holder.inSight || "eager" in holder.dataset) && isOutOfDate(holder);
+  const isBehind = (holder) => Boolean(holder.busy || isDue(holder));
+
+  scope.isNavigating = () => Boolean(pageHolder()) && isBehind(pageHolder());
+
+  // A player waits for the panel that sets its pace.
+  scope.isWaitingFor = (key) =>
+    holders().some((holder) => "paces" in holder.dataset && watches(holder, key) && isBehind(holder));
 
   function refreshSoon() {
     scheduled ||= setTimeout(refresh);
   }
 
-  scope.isNavigating = () => {
-    const page = document.getElementById("page");
-    return Boolean(page) && isBehind(page);
-  };
+  function askAgain(holder) {
+    holder.asked = null;
+    refreshSoon();
+  }
 
   function refresh() {
     scheduled = 0;
@@ -40,11 +52,11 @@
 
   function askWhatIsDue() {
     // While the page itself is behind, the others may be about to go.
-    const asking = scope.isNavigating() ? [document.getElementById("page")] : holders();
-    const due = asking.filter((holder) => !holder.busy && isDue(holder));
+    const candidates = scope.isNavigating() ? [pageHolder()] : holders();
+    const due = candidates.filter((holder) => !holder.busy && isDue(holder));
     // A callback takes Dash longer than most panels take the server, so those that were quick share one.
     ask(due.filter((holder) => holder.quick));
-    due.filter((holder) => !holder.quick).forEach((holder) => ask([holder]));
+    for (const holder of due) if (!holder.quick) ask([holder]);
   }
 
   // A panel that falls behind the view while the server is down stays marked until it has caught up.
@@ -52,87 +64,117 @@
     if (scope.offline || "stale" in holder.dataset) holder.toggleAttribute("data-stale", isBehind(holder));
   }
 
-  function ask(party) {
-    const line = lines.indexOf(null);
-    if (line < 0 || !party.length) return;
-    for (const holder of party) {
-      Object.assign(holder, { busy: true, outdated: false, asked: question(holder) });
+  function ask(batch) {
+    const channel = questions.indexOf(null);
+    if (channel < 0 || !batch.length) return;
+    for (const holder of batch) {
+      Object.assign(holder, { busy: true, isReplaced: false, asked: scope.view });
       holder.setAttribute("aria-busy", true);
     }
-    const number = ++count;
-    lines[line] = { party, number, visit: scope.view.visit, timer: setTimeout(giveUp, PATIENCE, line) };
-    dash_clientside.set_props(`ask-${line}`, { data: { panels: party.map((holder) => holder.dataset.panel), view: scope.view, number } });
+    count += 1;
+    const timer = setTimeout(giveUp, PATIENCE, channel);
+    questions[channel] = { batch, number: count, visit: scope.view.visit, timer };
+    const panels = batch.map((holder) => holder.dataset.panel);
+    dash_clientside.set_props(`ask-${channel}`, { data: { panels, view: scope.view, number: count } });
   }
 
-  function giveUp(line) {
-    lines[line].party.forEach((holder) => (holder.asked = null));
-    hangUp(line);
+  function giveUp(channel) {
+    questions[channel].batch.forEach(askAgain);
+    release(channel);
+  }
+
+  function release(channel) {
+    const { batch, timer } = questions[channel];
+    clearTimeout(timer);
+    for (const holder of batch) {
+      holder.busy = false;
+      holder.removeAttribute("aria-busy");
+    }
+    questions[channel] = null;
+    refreshSoon();
+  }
+
+  scope.receive = async (channel, { number, answers }) => {
+    if (questions[channel]?.number !== number) return;
+    const { batch, visit } = questions[channel];
+    const take = async (holder, index) => {
+      if (holder.isReplaced || visit !== scope.view.visit) askAgain(holder);
+      else if (holder.isConnected) await show(holder, answers[index]);
+    };
+    try {
+      await Promise.all(batch.map(take));
+    } finally {
+      if (questions[channel]?.number === number) release(channel);
+    }
+  };
+
+  // The fields are those of `Answer` in components/core/panel.py.
+  async function show(holder, answer) {
+    holder.watch = answer.watch;
+    holder.quick = answer.quick;
+    holder.dataset.message = answer.message ?? "";
+    if (holder.nextElementSibling?.matches(".note")) holder.nextElementSibling.textContent = answer.note ?? "";
+    if (answer.scopes) scope.scopes = answer.scopes;
+    if (answer.patch) applyPatch(holder, answer.patch);
+    showChildren(holder, answer);
+    if (holder.dataset.panel === "front") scope.showFront(answer.front);
+    if (answer.design) scope.describe(answer.design);
+    if (answer.scenes) scope.scenes = answer.scenes;
+    if (answer.again) askLater(holder, answer.again);
+    if (answer.figure) await scope.draw(holder, answer.figure);
+  }
+
+  // A panel need not be asked again for a change that it made itself.
+  function applyPatch(holder, patch) {
+    const wasCurrent = !isOutOfDate(holder);
+    scope.set(patch);
+    if (wasCurrent) holder.asked = scope.view;
+  }
+
+  function askLater(holder, milliseconds) {
+    clearTimeout(holder.timer);
+    holder.timer = setTimeout(askAgain, milliseconds, holder);
+  }
+
+  function showChildren(holder, { children, identity }) {
+    if (children === undefined || (identity && identity === holder.dataset.identity)) return;
+    holder.dataset.identity = identity ?? "";
+    // Dash forgets the panels inside at once, though they leave the page a moment later.
+    for (const inner of holder.querySelectorAll("[data-panel]")) inner.isReplaced = true;
+    dash_clientside.set_props(holder.id, { children });
+    if ("reveal" in holder.dataset) setTimeout(() => holder.scrollIntoView({ block: "nearest" }), RENDERING);
   }
 
   // The server has gone, or is back: either way the questions under way will get no answer.
   document.addEventListener("server", () => {
-    lines.forEach((call, line) => call && giveUp(line));
-    if (scope.offline) return refreshSoon();
-    const page = document.getElementById("page");
-    if (page) page.asked = null;
+    for (const [channel, question] of questions.entries()) if (question) giveUp(channel);
+    refreshSoon();
+    if (scope.offline) return;
+    if (pageHolder()) askAgain(pageHolder());
     scope.refresh();
   });
 
-  function hangUp(line) {
-    const { party, timer } = lines[line];
-    clearTimeout(timer);
-    for (const holder of party) {
-      holder.busy = false;
-      holder.removeAttribute("aria-busy");
-    }
-    lines[line] = null;
+  // Panels far below the fold wait until they are scrolled to.
+  const visibility = new IntersectionObserver((entries) => {
+    for (const { target, isIntersecting } of entries) target.inSight = isIntersecting;
     refreshSoon();
-  }
+  });
 
-  scope.receive = async (line, { number, answers }) => {
-    if (lines[line]?.number !== number) return;
-    const { party, visit } = lines[line];
-    const take = async (holder, index) => {
-      if (holder.outdated || visit !== scope.view.visit) holder.asked = null; // it is about somewhere else
-      else if (holder.isConnected) await show(holder, answers[index]);
-    };
-    try {
-      await Promise.all(party.map(take));
-    } finally {
-      if (lines[line]?.number === number) hangUp(line);
-    }
-  };
-
-  async function show(holder, { figure, children, identity, message, note, front, design, scenes, patch, again, quick }) {
-    holder.quick = quick;
-    holder.dataset.message = message ?? "";
-    holder.closest(".card")?.querySelector(".note")?.replaceChildren(note ?? "");
-    if (patch) {
-      const current = holder.asked === question(holder);
-      scope.set(patch);
-      if (current) holder.asked = question(holder);
-    }
-    if (children !== undefined && (!identity || identity !== holder.identity)) {
-      // Dash forgets the panels inside at once, though they leave the page a moment later.
-      holder.querySelectorAll("[data-panel]").forEach((inner) => (inner.outdated = true));
-      dash_clientside.set_props(holder.id, { children });
-      if ("reveal" in holder.dataset) setTimeout(() => holder.scrollIntoView({ block: "nearest" }), RENDERING);
-    }
-    holder.identity = identity;
-    if (holder.dataset.panel === "front") scope.showFront(front);
-    if (design) scope.describe(design);
-    if (scenes) scope.scenes = scenes;
-    if (again) setTimeout(() => ((holder.asked = null), refreshSoon()), again);
-    if (figure) await scope.draw(holder, figure);
-  }
-
-  scope.isWaitingFor = (key) => holders().some((holder) => "paces" in holder.dataset && watches(holder, key) && isBehind(holder));
-
-  new MutationObserver((records) => {
-    if (records.every(({ target }) => target.closest?.(".plot, .slider, .live"))) return;
-    holders().forEach((holder) => lookout.observe(holder));
+  function adoptNewElements() {
+    for (const holder of holders()) visibility.observe(holder);
     scope.showControls();
     refreshSoon();
-  }).observe(document.documentElement, { childList: true, subtree: true, attributeFilter: ["data-panel", "data-slider", "data-select", "data-choice"] });
+  }
+
+  // Only then are all scripts there.
+  document.addEventListener("DOMContentLoaded", () => {
+    const attributeFilter = ["data-panel", "data-slider", "data-select", "data-choice", "data-go"];
+    const isOurOwn = ({ target }) => target.closest?.(".plot, .slider, .live");
+    const observer = new MutationObserver((records) => {
+      if (!records.every(isOurOwn)) adoptNewElements();
+    });
+    observer.observe(document.body, { childList: true, subtree: true, attributeFilter });
+    adoptNewElements();
+  });
   document.addEventListener("view", refreshSoon);
 })();

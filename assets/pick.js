@@ -1,5 +1,5 @@
 // The λ pick. It repeats `best` of engine/pareto/choice.py operation for operation; a test holds them equal.
-(window.scope ??= {}).best = (columns, weights, rule) => {
+window.scope.best = (columns, weights, rule) => {
   let index = 0;
   let least = Infinity;
   for (let row = 0; row < columns[0].length; row++) {

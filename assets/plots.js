@@ -1,6 +1,6 @@
 // Draws the server's figures, and turns what users do in them into changes of the view.
 (() => {
-  const scope = (window.scope ??= {});
+  const scope = window.scope;
   const CONFIG = { displayModeBar: false, showTips: false, doubleClick: "reset" };
   const LASSO_CORNERS = 40;
   const TYPE_SIZE = 12; // figures are made for this, and zoomed whole to match the page's type
@@ -115,10 +115,13 @@
     });
   }
 
-  // A point's `customdata` is a row to select, a query to go to, or a change of the view as JSON.
+  // A point's `customdata` is a row to select, or what `on_click` of components/core/figures.py makes.
   function click(data) {
     if (Number.isInteger(data)) scope.set({ selected: data }, true);
-    else if (typeof data === "string") data.startsWith("?") ? scope.go(scope.viewOf(data)) : scope.set(JSON.parse(data), true);
+    if (typeof data !== "string") return;
+    const { go, set } = JSON.parse(data);
+    if (go) scope.go(go);
+    else scope.set(set, true);
   }
 
   function select(plot, { lassoPoints, range }) {

@@ -1,14 +1,17 @@
-// The view: everything that decides what is on screen, mirrored in the URL.
+// The view: everything that decides what is on screen, mirrored in the address bar.
 // Other scripts read `scope.view`, change it with `set` or `go`, and listen for the "view" event.
+// Its keys are declared in Python (components/core/view.py), and arrive with the page as `scope.scopes`.
 (() => {
-  const scope = (window.scope ??= {});
-  const UNSHARED = ["version", "state", "row", "visit", "changes", "step", "theme", "draft", "stopping", "in_force"];
-  const OF_THE_VIEWER = ["theme", "changes"]; // these survive going elsewhere
-  const OF_ONE_POPULATION = ["selected", "pins", "cuts"]; // row numbers mean nothing in another
-  const dark = matchMedia("(prefers-color-scheme: dark)").matches;
+  const scope = window.scope;
+  const WRITE_DELAY = 350; // milliseconds; browsers limit how often the address may change
+  const isFramed = window.parent !== window; // the history is then the notebook's
   let pendingWrite = 0;
 
-  function parse(text) {
+  scope.scopes = { theme: "viewer", visit: "visit" }; // the two keys that this script starts
+  const scopeOf = (key) => scope.scopes[key] ?? "link";
+
+  // In a link a value is JSON. But text stands bare, unless it could then be read as JSON.
+  function decode(text) {
     try {
       return JSON.parse(text);
     } catch {
@@ -16,39 +19,62 @@
     }
   }
 
-  scope.viewOf = (query) => Object.fromEntries([...new URLSearchParams(query)].map(([key, text]) => [key, parse(text)]));
-
-  scope.query = () => {
-    const shared = Object.entries(scope.view).filter(([key]) => !UNSHARED.includes(key));
-    const texts = shared.map(([key, value]) => [key, parse(value) === value && typeof value === "string" ? value : JSON.stringify(value)]);
-    return `?${new URLSearchParams(texts)}`.replace(/%2C/g, ",").replace(/%2F/g, "/");
-  };
-
-  function write(method) {
-    clearTimeout(pendingWrite);
-    pendingWrite = 0;
-    if (!scope.standalone && scope.query() !== location.search) history[method](null, "", scope.query());
+  function encode(value) {
+    return typeof value === "string" && decode(value) === value ? value : JSON.stringify(value);
   }
 
-  function adopt(view, remember) {
-    if (remember && pendingWrite) write("replaceState");
-    const keys = new Set([...Object.keys(scope.view), ...Object.keys(view)]);
-    const changed = [...keys].filter((key) => JSON.stringify(view[key]) !== JSON.stringify(scope.view[key]));
+  scope.viewOf = (query) => {
+    const entries = [...new URLSearchParams(query)];
+    return Object.fromEntries(entries.map(([key, text]) => [key, decode(text)]));
+  };
+
+  scope.queryOf = (view) => {
+    const query = new URLSearchParams();
+    for (const [key, value] of Object.entries(view)) {
+      const isShared = ["link", "population"].includes(scopeOf(key));
+      if (isShared && value !== null) query.set(key, encode(value));
+    }
+    return `?${query}`.replaceAll("%2C", ",").replaceAll("%2F", "/");
+  };
+
+  scope.differs = (one, other) => JSON.stringify(one ?? null) !== JSON.stringify(other ?? null);
+
+  function writeAddress(method) {
+    clearTimeout(pendingWrite);
+    pendingWrite = 0;
+    const query = scope.queryOf(scope.view);
+    if (!scope.standalone && query !== location.search) history[method](null, "", query);
+  }
+
+  function writePending() {
+    if (pendingWrite) writeAddress("replaceState");
+  }
+
+  function adopt(values, remember) {
+    if (remember) writePending();
+    const view = Object.fromEntries(Object.entries(values).filter(([, value]) => value !== null));
+    const keys = Object.keys({ ...scope.view, ...view });
+    const changed = keys.filter((key) => scope.differs(view[key], scope.view[key]));
     scope.view = view;
-    if (remember) write("pushState");
-    else pendingWrite ||= setTimeout(write, 350, "replaceState"); // browsers limit how often
+    if (remember && !isFramed) writeAddress("pushState");
+    else pendingWrite ||= setTimeout(writeAddress, WRITE_DELAY, "replaceState");
     if (changed.length) document.dispatchEvent(new CustomEvent("view", { detail: changed }));
+  }
+
+  function keysWhere(test) {
+    return Object.fromEntries(Object.entries(scope.view).filter(([key]) => test(scopeOf(key))));
+  }
+
+  function showsOtherPopulation(patch) {
+    const changes = (key) => key in patch && scope.differs(patch[key], scope.view[key]);
+    const followsCheckpoints = scope.view.version !== undefined && scope.view.frame === undefined;
+    return changes("frame") || (followsCheckpoints && changes("version"));
   }
 
   // Change some keys; null removes one. With `remember`, Back undoes the change.
   scope.set = (patch, remember = false) => {
-    const view = { ...scope.view };
-    const differs = (key) => key in patch && (patch[key] ?? null) !== (view[key] ?? null);
-    if (differs("frame") || (differs("version") && view.version !== undefined && view.frame === undefined)) {
-      OF_ONE_POPULATION.forEach((key) => delete view[key]);
-    }
-    for (const [key, value] of Object.entries(patch)) value === null ? delete view[key] : (view[key] = value);
-    adopt(view, remember);
+    const kept = showsOtherPopulation(patch) ? keysWhere((own) => own !== "population") : scope.view;
+    adopt({ ...kept, ...patch }, remember);
   };
 
   // Also have the panels that list what is in the workspace drawn again.
@@ -56,23 +82,25 @@
 
   // Replace the whole view.
   scope.go = (view, remember = true) => {
-    const kept = OF_THE_VIEWER.concat(view.run === scope.view.run ? ["version", "state", "row", "in_force"] : []);
-    const own = Object.entries(scope.view).filter(([key]) => kept.includes(key));
-    adopt({ ...view, ...Object.fromEntries(own), visit: scope.view.visit + 1 }, remember);
+    const lasting = view.run === scope.view.run ? ["viewer", "run"] : ["viewer"];
+    const kept = keysWhere((own) => lasting.includes(own));
+    adopt({ ...view, ...kept, visit: scope.view.visit + 1 }, remember);
   };
 
-  scope.view = { ...scope.viewOf(location.search), visit: 0, theme: localStorage.getItem("theme") ?? (dark ? "dark" : "light") };
-  addEventListener("popstate", () => scope.go(scope.viewOf(location.search), false));
-  addEventListener("change", () => pendingWrite && write("replaceState")); // a drag has ended
-
-  function dress() {
-    const root = document.documentElement;
-    root.dataset.theme = scope.view.theme;
-    root.classList.toggle("presenting", scope.view.present === true);
+  function applyTheme() {
+    document.documentElement.dataset.theme = scope.view.theme;
+    document.documentElement.classList.toggle("presenting", scope.view.present === true);
   }
+
+  const systemTheme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const theme = localStorage.getItem("theme") ?? systemTheme;
+  scope.view = { ...scope.viewOf(location.search), visit: 0, theme };
+  applyTheme();
+
+  addEventListener("popstate", () => scope.go(scope.viewOf(location.search), false));
+  addEventListener("change", writePending); // a drag has ended
   document.addEventListener("view", ({ detail }) => {
     if (detail.includes("theme")) localStorage.setItem("theme", scope.view.theme);
-    if (detail.includes("theme") || detail.includes("present")) dress();
+    if (detail.includes("theme") || detail.includes("present")) applyTheme();
   });
-  dress();
 })();

@@ -1,23 +1,12 @@
 // The λ sliders. A drag picks a design, shows its numbers and moves the markers without asking the server.
 (() => {
-  const scope = (window.scope ??= {});
-  const element = (tag, properties, ...children) => {
-    const made = Object.assign(document.createElement(tag), properties);
-    made.append(...children);
-    return made;
-  };
+  const scope = window.scope;
+  const { element } = scope;
   const numbers = (base64) => new Float64Array(Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0)).buffer);
   let front = null; // from components/explore/weights.py
   let described = null; // the server's latest word on one design: {row, values}
 
-  scope.element = element;
   scope.chosen = {}; // the chosen design's values by column
-  scope.format = (value) => {
-    if (!Number.isFinite(value)) return "–";
-    const size = Math.abs(value);
-    if (size >= 1e9 || (size > 0 && size < 1e-4)) return value.toExponential(2);
-    return value.toLocaleString("en", size >= 1000 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 });
-  };
   scope.weights = () => (scope.view.weights?.length === front?.objectives.length && scope.view.weights) || front?.weights || [];
   scope.weightLimits = () => front?.objectives.map((objective) => objective.most);
 
@@ -75,11 +64,6 @@
     scope.placeMarkers();
     if (row !== (scope.view.row ?? null)) scope.set({ row });
   }
-
-  scope.slide = (input, value) => {
-    input.value = value;
-    input.style.setProperty("--filled", `${(100 * (input.value - input.min)) / (input.max - input.min || 1)}%`);
-  };
 
   document.addEventListener("view", ({ detail }) => {
     if (detail.includes("run")) front = described = null;

@@ -1,61 +1,90 @@
-"""Assembles the Dash app from the pages' panels and actions."""
+"""Assembles the Dash app."""
 
-import pkgutil
-from collections.abc import Iterator
-from importlib import import_module
+from collections.abc import Callable
+from concurrent.futures import Future
 from pathlib import PurePosixPath
+from threading import Thread
+from typing import TYPE_CHECKING, Any
 
 import plotly
 from dash import Dash, html
 from flask import Response, request, send_file
 
-from paretoscope import components
-from paretoscope.components import shell
-from paretoscope.components.core.actions import Action
-from paretoscope.components.core.panel import Panel
-from paretoscope.components.exports.files import ASSETS, PLOTLY_JS
-from paretoscope.components.library import uploads
+from paretoscope.components.core.assets import ASSETS, PLOTLY_JS
 from paretoscope.components.server import endpoints, guard, jobs, wire
-from paretoscope.components.server.loading import Libraries
+from paretoscope.components.server.private_dash import PrivateDash, dash_globals_set_aside
+from paretoscope.engine.importing import IMPORT_LOCK
 from paretoscope.engine.workspace import Workspace
 
+if TYPE_CHECKING:
+    from paretoscope.components.server.answers import Answers
+
 INDEX = """<!DOCTYPE html>
-<html lang="en">
-<head>{%metas%}<title>{%title%}</title><link rel="icon" href="/assets/icon.svg">{%css%}</head>
+<html lang="en" ATTRIBUTES>
+<head>{%metas%}<title>{%title%}</title><link rel="icon" href="assets/icon.svg">{%css%}</head>
 <body>{%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer></body>
 </html>"""
+PAGE_SLOT: dict[str, Any] = {"id": "page", "data-panel": "page", "data-eager": ""}  # of `shell.page`
 STATIC_FOLDERS = ("/assets/", "/_dash-component-suites/")
 STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
-def build(workspace: Workspace, manager: jobs.JobManager, host: str = "127.0.0.1") -> Dash:
+def build(
+    workspace: Workspace,
+    manager: jobs.JobManager,
+    host: str = "127.0.0.1",
+    *,
+    token: str = "",
+    on_view: Callable[[dict[str, Any]], None] | None = None,
+    load_in_background: bool = False,
+) -> Dash:
+    """With a `token`, that alone gives the right to look and change. `on_view` hears what the user does.
+
+    A browser can fetch its scripts while the engine loads in the background, if nothing else is importing.
+    """
     workspace.empty_old_trash()
-    app = Dash(
-        "paretoscope",
-        title="Paretoscope",
-        update_title=None,
-        index_string=INDEX,
-        assets_folder=str(ASSETS),
-        external_scripts=[f"/plotly.min.js?{plotly.__version__}"],
-        prevent_initial_callbacks=True,
-        add_log_handler=False,
-        enable_mcp=False,
-    )
-    app.layout = html.Div([shell.page.slot(eager=True), *wire.stores(), *jobs.stores()])
-    guard.protect(app.server, host)
-    panels = [part for part in parts() if isinstance(part, Panel)]
-    actions = [part for part in parts() if isinstance(part, Action)]
-    wire.connect(app, workspace, panels, Libraries(app.server), shell.lost)
-    manager.connect(app, workspace)
-    endpoints.connect(app.server, workspace, actions, manager)
-    uploads.connect(app.server, workspace)
-    app.server.after_request(_with_known_type)
-
-    @app.server.get("/plotly.min.js")
-    def plotly_js() -> Response:
-        return send_file(PLOTLY_JS, "text/javascript", max_age=365 * 24 * 3600)
-
+    answers = Future["Answers"]()
+    with dash_globals_set_aside():
+        app = PrivateDash(
+            "paretoscope",
+            title="Paretoscope",
+            update_title=None,
+            index_string=INDEX.replace("ATTRIBUTES", "data-reports-view" if on_view else ""),
+            assets_folder=str(ASSETS),
+            external_scripts=[f"plotly.min.js?{plotly.__version__}"],
+            prevent_initial_callbacks=True,
+            add_log_handler=False,
+            enable_mcp=False,
+        )
+        app.layout = html.Div([html.Div(**PAGE_SLOT), *wire.stores(), *jobs.stores()])
+        guard.protect(app.server, host, token)
+        wire.connect(app, answers)
+        manager.connect(app, workspace)
+        endpoints.connect(app.server, answers, manager, on_view)
+        app.server.after_request(_with_known_type)
+        app.server.add_url_rule("/plotly.min.js", view_func=_plotly_js)
+        app.seal()
+    if load_in_background:
+        Thread(target=_load, args=(answers, workspace, manager), daemon=True).start()
+    else:
+        _load(answers, workspace, manager)
+        answers.result()
     return app
+
+
+def _load(answers: "Future[Answers]", workspace: Workspace, manager: jobs.JobManager) -> None:
+    """This imports all that panels need, and no request for one is taken up before it has."""
+    try:
+        with IMPORT_LOCK:
+            from paretoscope.components.server.answers import Answers
+
+        answers.set_result(Answers(workspace, manager))
+    except Exception as error:
+        answers.set_exception(error)
+
+
+def _plotly_js() -> Response:
+    return send_file(PLOTLY_JS, "text/javascript", max_age=365 * 24 * 3600)
 
 
 def _with_known_type(response: Response) -> Response:
@@ -67,15 +96,3 @@ def _with_known_type(response: Response) -> Response:
     if known and request.path.startswith(STATIC_FOLDERS) and response.status_code == 200:
         response.mimetype = known
     return response
-
-
-def parts() -> Iterator[Panel | Action]:
-    """Every panel and action that a module of this package defines, alone or in a tuple."""
-    for module in pkgutil.walk_packages(components.__path__, "paretoscope.components."):
-        if module.name != "paretoscope.components.server.preload":
-            for value in vars(import_module(module.name)).values():
-                yield from (
-                    part
-                    for part in (value if isinstance(value, tuple) else [value])
-                    if isinstance(part, Panel | Action)
-                )

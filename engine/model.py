@@ -1,27 +1,53 @@
-"""What a model gives the runner and the generic views."""
+"""The model contract: all that the runner, the command line and the page know of a model.
+
+`docs/models.md` has a whole example, and `contract.py` checks a declaration when it is loaded.
+"""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
+from paretoscope.engine.errors import SettingsError, UserError
 from paretoscope.engine.pareto.front import Front, Measure
 from paretoscope.engine.search.threads import ThreadPool
 from paretoscope.engine.settings import Settings
-from paretoscope.engine.table import State, Table, take
+from paretoscope.engine.table import State, Table, length, take
 
 SettingsType = TypeVar("SettingsType", bound=Settings)
 
 
 class Model(ABC, Generic[SettingsType]):
-    """A model under fixed settings. `inputs` is the outside data that the run folder keeps."""
+    """The class declares a model. An instance is that model under fixed settings.
 
-    measures: ClassVar[dict[str, Measure]]  # how to name and scale the columns
+    `inputs` is the outside data that the run folder keeps.
+    """
+
+    name: ClassVar[str]  # on the command line and in run folders; the name of its entry point
+    label: ClassVar[str]  # in the page
+    settings_class: ClassVar[type[Settings]]
+    measures: ClassVar[tuple[Measure, ...]] = ()  # how to name the columns that are not objectives
+    summary_labels: ClassVar[Mapping[str, str]] = {}
+    views: ClassVar[str] = ""  # "module:NAME" of its own `ModelViews`, which only the page imports
+
+    # Forms and defaults.
+    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}  # the first should be quick
+    basic: ClassVar[tuple[str, ...]] = ()  # the settings shown before "more settings"
+    sizes: ClassVar[tuple[str, ...]] = ("generations",)  # those that say how large a search is
+    weights: ClassVar[Mapping[str, float]] = {}  # opening λ on raw objectives; else equal, normalised
     snapshots: ClassVar[int] = 40  # the most generations kept for replay
 
-    def __init__(self, settings: SettingsType, inputs: State) -> None:
+    # Abilities. One that is left empty is hidden in the page, and refused elsewhere.
+    steerable: ClassVar[tuple[str, ...]] = ()  # settings that may change while a run goes on
+    what_if: ClassVar[Mapping[str, tuple[float, float]]] = {}  # sliders' ranges; needs `rescore`
+    scored_under: ClassVar[tuple[str, ...]] = ()  # the settings that scores hold for; else all of `what_if`
+    study_axes: ClassVar[Mapping[str, list[Any]]] = {}  # what a study varies beside the seed, and over what
+    takes_seeds: ClassVar[bool] = False  # whether it starts from `inputs["seeds"]`, as Evolve onward asks
+
+    def __init__(self, settings: SettingsType, inputs: State | None = None) -> None:
         self.settings = settings
-        self.inputs = inputs
+        self.inputs = inputs or {}
 
     @property
     @abstractmethod
@@ -31,18 +57,28 @@ class Model(ABC, Generic[SettingsType]):
     def step(
         self, state: State, rng: np.random.Generator, threads: ThreadPool
     ) -> tuple[State, dict[str, float]]:
-        """The next generation and its statistics. `state` is empty before the first.
+        """The next generation, in a table "population", and the statistics that Progress draws.
 
-        The result may depend on nothing but the settings, the inputs, `state` and `rng`.
+        `state` is empty before the first. The result may depend on nothing but the settings,
+        the inputs, `state` and `rng`.
         """
 
-    @abstractmethod
-    def genome(self, designs: Table, row: int) -> Any:
-        """One design's `weights`, ready for JSON."""
+    @classmethod
+    def setting_names(cls) -> list[str]:
+        """The settings that users see, the basic ones first."""
+        return list(dict.fromkeys([*cls.basic, *cls.settings_class.visible()]))
 
-    def conditions(self) -> dict[str, Any]:
-        """The settings that a design's scores hold for, to export with it."""
-        return {name: getattr(self.settings, name) for name in self.settings.scored_under}
+    @classmethod
+    def steer(cls, settings: SettingsType, generation: int, values: dict[str, Any]) -> SettingsType:
+        """The settings with a change recorded from `generation` on."""
+        for name in values:
+            if name not in cls.steerable:
+                raise SettingsError({name: f"{name!r} cannot change while a run goes on."})
+        return settings.changed(generation, values)
+
+    @classmethod
+    def summary_label(cls, name: str) -> str:
+        return cls.summary_labels.get(name) or name.replace("_", " ").capitalize()
 
     @classmethod
     def read_inputs(cls, settings: SettingsType) -> State:
@@ -58,6 +94,9 @@ class Model(ABC, Generic[SettingsType]):
         """Raise ValueError for stored arrays that the kernels could not safely take."""
         return
 
+    def front(self, designs: Table) -> Front:
+        return Front(designs, self.objectives, {measure.name: measure for measure in self.measures})
+
     def designs(self, population: Table) -> Table:
         """The designs that a population stands for, a row each."""
         return population
@@ -70,8 +109,16 @@ class Model(ABC, Generic[SettingsType]):
         return self.front(self.designs(population))
 
     def rescore(self, designs: Table) -> Table:
-        """Designs scored for other settings, scored for these. By default they stay as they are."""
-        return designs
+        """Designs scored for other settings, scored for these."""
+        raise UserError(f"The model {self.name!r} cannot score its designs again for other settings.")
+
+    def genome(self, designs: Table, row: int) -> Any:
+        """One design's `weights`, ready for JSON. By default, its arrays by name."""
+        return {name: column[row].tolist() for name, column in designs.items() if column.ndim > 1}
+
+    def conditions(self) -> dict[str, Any]:
+        """The settings that a design's scores hold for, to export with it."""
+        return {name: getattr(self.settings, name) for name in self.scored_under or self.what_if}
 
     def highlights(self, population: Table) -> Table:
         """The part of a population that a replay snapshot keeps."""
@@ -82,18 +129,19 @@ class Model(ABC, Generic[SettingsType]):
         return state
 
     def summary(self, population: Table) -> dict[str, float]:
-        """The figures that a study prints and compares."""
+        """The figures that a study prints and compares. A hypervolume needs each objective's `span`."""
         front = self.result(population)
         has_box = all(measure.span for measure in front.objectives)
         return {"hypervolume": front.hypervolume() if has_box else np.nan, "front_size": len(front.optimal)}
 
-    def kinship(self) -> str | None:
-        """Conditions of a study with the same kinship start a second pass from all their designs."""
+    def sharing_group(self) -> str | None:
+        """Conditions of a study that are in one group start a second pass from all their designs."""
         return None
 
     def seeds_from(self, designs: Table) -> Table:
         """Those of another run's designs that this run should start from, as `inputs["seeds"]`."""
         return designs
 
-    def front(self, designs: Table) -> Front:
-        return Front(designs, self.objectives, self.measures)
+    def seed_rows(self, count: int, rng: np.random.Generator) -> np.ndarray:
+        """So many rows of `inputs["seeds"]`, in random order, each as often as any other."""
+        return np.resize(rng.permutation(length(self.inputs["seeds"])), count)

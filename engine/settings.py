@@ -1,6 +1,7 @@
 """Settings are declared once; forms, flags, validation and the reference page derive from them."""
 
-from typing import Any, ClassVar, Self
+from collections.abc import Sequence
+from typing import Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
@@ -8,10 +9,27 @@ from pydantic_core import ErrorDetails
 from paretoscope.engine.errors import SettingsError
 
 
-def setting(default: Any, title: str, help: str, symbol: str = "", **limits: Any) -> Any:
-    """A setting that users see. Fields without a title are for the program alone."""
+def setting(
+    default: Any,
+    title: str,
+    help: str,
+    symbol: str = "",
+    *,
+    choices: Sequence[str] = (),
+    is_folder: bool = False,
+    **limits: Any,
+) -> Any:
+    """A setting that users see. Fields without a title are for the program alone.
+
+    `choices` fill its menu in the page, and `limits` are pydantic's, such as `ge` and `le`.
+    """
     return Field(
-        default, title=f"{title} {symbol}".strip(), description=help, validate_default=True, **limits
+        default,
+        title=f"{title} {symbol}".strip(),
+        description=help,
+        validate_default=True,
+        json_schema_extra={"symbol": symbol, "choices": list(choices), "is_folder": is_folder},
+        **limits,
     )
 
 
@@ -37,7 +55,9 @@ class Strict(BaseModel):
     def _describe(cls, problem: ErrorDetails) -> tuple[str, str]:
         name = str(problem["loc"][0]) if problem["loc"] else ""
         field = cls.model_fields.get(name)
-        title = field.title if field and field.title else repr(name) if name else "The input"
+        title = repr(name) if name else "The input"
+        if field and field.title:
+            title = field.title
         given = f"{problem['input']!r:.60}"
         if problem["type"] == "value_error":
             return name, str(problem["ctx"]["error"])
@@ -61,24 +81,42 @@ class Change(Strict):
 class Settings(Strict):
     """What every model's settings have. Equal settings give equal results."""
 
-    label: ClassVar[str]  # the model's name in the page
-    presets: ClassVar[dict[str, dict[str, Any]]] = {}
-    basic: ClassVar[tuple[str, ...]] = ()  # shown before "more settings"
-    steerable: ClassVar[tuple[str, ...]] = ()  # may change while a run goes on
-    what_if: ClassVar[dict[str, tuple[float, float]]] = {}  # slider ranges on a stored run
-    scored_under: ClassVar[tuple[str, ...]] = ()  # the conditions that a design's scores hold for
-    weights: ClassVar[dict[str, float]] = {}  # opening λ on raw objectives; else equal, normalised
-    study_axes: ClassVar[dict[str, list[Any]]] = {}  # what a study varies, with the paper's values
-
     generations: int = setting(100, "Generations", "The first is the random start.", ge=1, le=200_000)
     seed: int = setting(0, "Seed", "Fixes every random choice.", ge=0, le=2**32 - 1)
     changes: tuple[Change, ...] = Field((), max_length=1000)
 
     @classmethod
     def visible(cls) -> list[str]:
-        """The settings that users see, the basic ones first."""
-        rest = [name for name, field in cls.model_fields.items() if field.title]
-        return list(dict.fromkeys([*cls.basic, *rest]))
+        """The settings that users see."""
+        return [name for name, field in cls.model_fields.items() if field.title]
+
+    @classmethod
+    def title_of(cls, name: str) -> str:
+        return cls.model_fields[name].title or name
+
+    @classmethod
+    def short_title_of(cls, name: str) -> str:
+        return cls._detail(name, "symbol") or cls.title_of(name)
+
+    @classmethod
+    def choices(cls, name: str) -> list[str]:
+        """The values, as typed, of a setting that has a fixed few."""
+        annotation = cls.model_fields[name].annotation
+        if annotation is bool:
+            return ["False", "True"]
+        if get_origin(annotation) is Literal:
+            return [str(value) for value in get_args(annotation)]
+        return cls._detail(name, "choices") or []
+
+    @classmethod
+    def folder_settings(cls) -> list[str]:
+        """The settings that name a folder of this machine. A browser may not choose them freely."""
+        return [name for name in cls.model_fields if cls._detail(name, "is_folder")]
+
+    @classmethod
+    def _detail(cls, name: str, key: str) -> Any:
+        details = cls.model_fields[name].json_schema_extra
+        return details.get(key) if isinstance(details, dict) else None
 
     @classmethod
     def study_defaults(cls, values: dict[str, Any]) -> dict[str, Any]:
@@ -96,10 +134,8 @@ class Settings(Strict):
                 values |= change.values
         return self.replace(**values, changes=())
 
-    def steered(self, generation: int, values: dict[str, Any]) -> Self:
+    def changed(self, generation: int, values: dict[str, Any]) -> Self:
         """These settings with a change recorded from `generation` on."""
-        if fixed := [name for name in values if name not in self.steerable]:
-            raise SettingsError({fixed[0]: f"{fixed[0]!r} cannot change while a run goes on."})
         before = self.at(generation)
         after = before.replace(**values)
         new = {name: value for name, value in after if value != getattr(before, name)}
@@ -122,15 +158,8 @@ class Settings(Strict):
 
     def caption(self) -> str:
         """A few words that tell this run from others."""
-        return self.label
+        return ""
 
     def remarks(self) -> list[str]:
         """What users should know before they run these settings."""
         return []
-
-    @classmethod
-    def folder_settings(cls) -> list[str]:
-        """The settings that name a folder of this machine. A browser may not choose them freely."""
-        return [
-            name for name, field in cls.model_fields.items() if field.json_schema_extra == {"folder": True}
-        ]

@@ -12,12 +12,16 @@ import shutil
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from platformdirs import user_data_path
 
 from paretoscope.engine.errors import UserError
+
+if TYPE_CHECKING:
+    from paretoscope.engine.pareto.front import Front
 
 GALLERY = Path(__file__).parent / "gallery" / "runs"
 TRASH_SECONDS = 24 * 3600  # how long what is deleted stays on disk
@@ -29,11 +33,25 @@ def default_root() -> Path:
     return Path(os.environ.get("PARETOSCOPE_WORKSPACE") or user_data_path("paretoscope", appauthor=False))
 
 
+@dataclass(frozen=True)
+class HeldFront:
+    """A front that a program shows from its memory."""
+
+    front: "Front"
+
+    def title(self) -> str:
+        return "From Python"
+
+    def version(self) -> int:
+        return 0
+
+
 class Workspace:
     def __init__(self, root: Path | None = None) -> None:
         self.root = (root or default_root()).expanduser().resolve()
         self.mounts = {"gallery": GALLERY}
-        self.opened: str | None = None  # the key of what the server was started with
+        self.held: dict[str, HeldFront] = {}
+        self.opened = ""  # the key of what the server was started with
         self.opening_view: dict[str, Any] = {}  # and how it is first shown
         if self.root.exists() and not self.root.is_dir():
             raise UserError(f"The workspace {self.root} is a file, not a folder.")
@@ -58,7 +76,7 @@ class Workspace:
 
     def is_own(self, key: str) -> bool:
         """Whether it may be renamed and deleted: not bundled, and not part of a study."""
-        return key not in self.mounts and "/" not in key
+        return key not in self.mounts and key not in self.held and "/" not in key
 
     def keys(self, is_wanted: Callable[[Path], bool]) -> list[str]:
         """The user's own first, newest on top; then what was opened; then the gallery."""

@@ -10,7 +10,8 @@ import pytest
 
 from paretoscope.cli import run_command
 from paretoscope.components.running.forms import as_text
-from paretoscope.engine import catalogue
+from paretoscope.engine.ageing.model import AgeingModel
+from paretoscope.engine.reservoir.model import ReservoirModel
 from tests.components.client import ask
 from tests.support import ROOT, wait_for
 
@@ -23,9 +24,10 @@ def settings_page():
         "",
         "Each is a flag of `run` and `study`, a box in the page, and a field of the model's settings class.",
     ]
-    for settings in map(catalogue.settings_class, catalogue.model_names()):
-        lines += ["", f"## {settings.label}", "", "| Flag | Default | Range | Meaning |", "|---|---|---|---|"]
-        for name in settings.visible():
+    for model in (AgeingModel, ReservoirModel):
+        settings = model.settings_class
+        lines += ["", f"## {model.label}", "", "| Flag | Default | Range | Meaning |", "|---|---|---|---|"]
+        for name in model.setting_names():
             field, limits = settings.model_fields[name], settings.limits(name)
             span = "{:,} to {:,}".format(*limits) if limits else ""
             lines.append(

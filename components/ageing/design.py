@@ -7,20 +7,27 @@ from dash import html
 
 from paretoscope.components.ageing import diagram
 from paretoscope.components.ageing.diagram import Network
-from paretoscope.components.core import figures, widgets
+from paretoscope.components.core import figures, keys, widgets
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import Figure
 from paretoscope.components.core.model_views import Edited
-from paretoscope.components.core.panel import DESIGN, panel, region
+from paretoscope.components.core.panel import panel, region
+from paretoscope.components.core.view import Key
+from paretoscope.engine.ageing import exact
+from paretoscope.engine.ageing.exact import steady_share
+from paretoscope.engine.ageing.lifetime import history
+from paretoscope.engine.ageing.model import AgeingModel
+from paretoscope.engine.ageing.network import matrices as weight_matrices
 from paretoscope.engine.ageing.settings import ACCEPTABLE_ERROR
 from paretoscope.engine.table import take
 from paretoscope.engine.words import counted
 
+CRITICAL = Key[keys.Number]("critical", ACCEPTABLE_ERROR)
 PATTERNS = [f"{pattern:03b}" for pattern in range(8)]
 CURVE_STEPS = 120
 
 
-@panel("circuit", [*DESIGN, "cuts"], "Circuit", "Red links excite, blue ones inhibit.")
+@panel("circuit", "Circuit", "Red links excite, blue ones inhibit.")
 def circuit(context: Context) -> Figure:
     network, palette = Network.chosen(context), context.palette
     cuts = network.cuts(context)
@@ -45,14 +52,15 @@ def with_cuts(context: Context) -> Edited | None:
         "units": network.units[None],
         "regeneration": np.array([network.regeneration]),
     }
-    return Edited(context.model.front(context.model.rescore(genes)), f"{counted(len(cuts), 'link')} cut")
+    return Edited(
+        context.model_as(AgeingModel).front(context.model_as(AgeingModel).rescore(genes)),
+        f"{counted(len(cuts), 'link')} cut",
+    )
 
 
-@region("errors", [*DESIGN, "cuts"])
+@region("errors")
 def errors(context: Context) -> html.Dl:
-    from paretoscope.engine.ageing.exact import steady_share
-
-    model, design = context.model, take(context.front.table, [context.row])
+    model, design = context.model_as(AgeingModel), take(context.front.table, [context.row])
     sampled = design if "feasibility" in design else model.score(design, np.random.default_rng(0))
     sampled_error = sampled.get("sampled_error", sampled["error"])[0]
     missing = steady_share(model.settings.damage, design["regeneration"][0])
@@ -68,14 +76,15 @@ def errors(context: Context) -> html.Dl:
 
 @panel(
     "lifetime",
-    [*DESIGN, "cuts", "critical"],
     "Error over a lifetime",
     "Expected, as links are lost and regrow.",
 )
 def lifetime(context: Context) -> Figure:
-    from paretoscope.engine.ageing import exact
-
-    network, settings, palette = Network.as_cut(context), context.model.settings, context.palette
+    network, settings, palette = (
+        Network.as_cut(context),
+        context.model_as(AgeingModel).settings,
+        context.palette,
+    )
     steps = np.unique(np.geomspace(1, settings.lifespan, CURVE_STEPS).round()) - 1
     curve = exact.curves(network.wiring[None], settings.truth_bits)[0]
     expected = exact.error_at(curve, exact.missing_share(settings.damage, network.regeneration, steps))
@@ -100,26 +109,23 @@ def lifetime(context: Context) -> Figure:
 
 
 def critical_error(context: Context) -> float:
-    return context.view.option("critical", ACCEPTABLE_ERROR)
+    return context.view[CRITICAL]
 
 
 @panel(
     "matrices",
-    [*DESIGN, "cuts"],
     "Wiring matrices",
     "Senders down, receivers across; live units only.",
     span=4,
     height=15,
 )
 def matrices(context: Context) -> Figure:
-    from paretoscope.engine.ageing.network import matrices
-
     network, grid = Network.chosen(context), figures.Grid(3)
     wiring = network.without(network.cuts(context))
     side = max(3, *network.units) + 0.5  # so that all cells have one size
     for title, matrix in zip(
         ("Inputs → first layer", "First → second layer", "Second layer → output"),
-        matrices(wiring, network.units),
+        weight_matrices(wiring, network.units),
         strict=True,
     ):
         cells = {
@@ -156,14 +162,11 @@ def matrices(context: Context) -> Figure:
 
 @region(
     "truth-table",
-    [*DESIGN, "cuts"],
     "Truth table",
     "What the task asks, what the network answers at birth, and how often it errs in its life.",
 )
 def truth_table(context: Context) -> Any:
-    from paretoscope.engine.ageing.lifetime import history
-
-    network, settings = Network.as_cut(context), context.model.settings
+    network, settings = Network.as_cut(context), context.model_as(AgeingModel).settings
     lifetimes = max(1, min(200, 20_000 // settings.lifespan))
     outputs = history(
         network.wiring, network.regeneration, settings.replace(lifetimes=lifetimes), np.random.default_rng(0)

@@ -10,7 +10,10 @@ from paretoscope.components.core import figures
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import Trace
 from paretoscope.components.core.theme import Palette
+from paretoscope.components.core.view import Key
+from paretoscope.engine.ageing.network import INPUTS, OUTPUT_ROW, live_parts
 
+CUTS = Key[list[int]]("cuts", [], "population")  # a design's row, and then its links that are cut
 X_AXIS = figures.hidden_axis(range=[-0.25, 3.25])
 Y_AXIS = figures.hidden_axis(range=[-1.15, 1.15])
 
@@ -25,8 +28,6 @@ class Network:
 
     @classmethod
     def chosen(cls, context: Context) -> "Network":
-        from paretoscope.engine.ageing.network import live_parts
-
         table, row = context.front.table, context.row
         live = live_parts(table["wiring"][[row]])
         return cls(live["wiring"][0], live["units"][0], float(table["regeneration"][row]))
@@ -34,8 +35,6 @@ class Network:
     @classmethod
     def as_cut(cls, context: Context) -> "Network":
         """The chosen network without the links that the user has cut."""
-        from paretoscope.engine.ageing.network import live_parts
-
         whole = cls.chosen(context)
         live = live_parts(whole.without(whole.cuts(context))[None])
         return cls(live["wiring"][0], live["units"][0], whole.regeneration)
@@ -58,8 +57,6 @@ class Network:
 
     def strokes(self) -> tuple[np.ndarray, np.ndarray]:
         """Each link's two ends, across and up."""
-        from paretoscope.engine.ageing.network import INPUTS, OUTPUT_ROW
-
         heights, across, up = self.heights, [], []
         for row, column in zip(*self.wiring.nonzero(), strict=True):
             layer, sender, receiver = (
@@ -75,7 +72,7 @@ class Network:
 
     def cuts(self, context: Context) -> list[int]:
         """The view holds the design's row and then its cut links, so that cuts lapse with another design."""
-        row, *cells = context.view.option("cuts", [-1]) or [-1]
+        row, *cells = context.view[CUTS] or [-1]
         return [cell for cell in self.cells.tolist() if cell in cells] if row == context.row else []
 
     def without(self, cells: list[int]) -> np.ndarray:

@@ -1,6 +1,5 @@
 """Watch the chosen network age, and cut its links."""
 
-import json
 from typing import Any
 
 import numpy as np
@@ -8,10 +7,13 @@ import numpy as np
 from paretoscope.components.ageing import diagram
 from paretoscope.components.ageing.design import PATTERNS
 from paretoscope.components.ageing.diagram import Network
-from paretoscope.components.core import figures, widgets
+from paretoscope.components.core import figures, keys, widgets
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import Figure
-from paretoscope.components.core.panel import DESIGN, SOURCE, Answer, panel, region
+from paretoscope.components.core.panel import Answer, panel
+from paretoscope.engine.ageing.exact import errors
+from paretoscope.engine.ageing.lifetime import history
+from paretoscope.engine.ageing.model import AgeingModel
 from paretoscope.engine.errors import UserError
 from paretoscope.engine.table import spread_rows
 
@@ -20,24 +22,19 @@ MOST_SHADED_LINKS, SHADES = 150, 6
 
 
 def _steps(context: Context) -> np.ndarray:
-    return spread_rows(context.model.settings.lifespan, MOST_FRAMES)
+    return spread_rows(context.model_as(AgeingModel).settings.lifespan, MOST_FRAMES)
 
 
 def _player(context: Context) -> list[Any]:
-    return [age_player.slot(className="row grow")]
-
-
-@region("age-player", SOURCE)
-def age_player(context: Context) -> Any:
     steps = _steps(context).tolist()
-    return widgets.slider(
-        "Age", "step", range(len(steps)), 0, "inline", playable=MILLISECONDS_A_STEP, labels=steps
+    slider = widgets.slider(
+        "Age", keys.STEP, range(len(steps)), 0, "inline", playable=MILLISECONDS_A_STEP, labels=steps
     )
+    return [widgets.row(slider, css_class="grow")]
 
 
 @panel(
     "ageing",
-    [*DESIGN, "cuts"],
     "Watch it age",
     "One lifetime. Links break and regrow; an answer is crossed out while it is wrong.",
     controls=_player,
@@ -45,9 +42,11 @@ def age_player(context: Context) -> Any:
     height=22,
 )
 def watch(context: Context) -> Figure:
-    from paretoscope.engine.ageing.lifetime import history
-
-    network, settings, palette = Network.as_cut(context), context.model.settings, context.palette
+    network, settings, palette = (
+        Network.as_cut(context),
+        context.model_as(AgeingModel).settings,
+        context.palette,
+    )
     steps = _steps(context)
     life = history(
         network.wiring,
@@ -124,15 +123,12 @@ def watch(context: Context) -> Figure:
 
 @panel(
     "cuts",
-    [*DESIGN, "cuts"],
     "Cut a link",
     "The thicker a link, the more its loss costs. Click a link to cut it, and again to mend it.",
     span=3,
     height=22,
 )
 def cut(context: Context) -> Answer:
-    from paretoscope.engine.ageing.exact import errors
-
     network, palette = Network.chosen(context), context.palette
     cells, cuts = network.cells.tolist(), network.cuts(context)
     if len(cells) > MOST_SHADED_LINKS:
@@ -141,7 +137,9 @@ def cut(context: Context) -> Answer:
         )
     toggled = [sorted(set(cuts) ^ {cell}) for cell in cells]
     wirings = np.array([network.without(missing) for missing in ([], cuts, *toggled)])
-    intact, now, *after = errors(wirings, np.full(len(wirings), network.regeneration), context.model.settings)
+    intact, now, *after = errors(
+        wirings, np.full(len(wirings), network.regeneration), context.model_as(AgeingModel).settings
+    )
     change, is_cut = np.array(after) - now, np.isin(cells, cuts)
     shades = (np.clip(change, 0, None) / max(change.max(initial=0), 1e-9) * (SHADES - 1)).round()
     traces = [diagram.links(network, is_cut, palette.soft, 1.5, "dot")]
@@ -161,7 +159,10 @@ def cut(context: Context) -> Answer:
         f"{'Mend' if missing else 'Cut'}: error {step:+.4f}"
         for missing, step in zip(is_cut, change, strict=True)
     ]
-    patches = [json.dumps({"cuts": [context.row, *missing] if missing else None}) for missing in toggled]
+    patches = [
+        figures.on_click(set=diagram.CUTS.to([context.row, *missing] if missing else []))
+        for missing in toggled
+    ]
     handles = figures.dots(
         across,
         up,

@@ -5,19 +5,23 @@ from typing import Any
 
 import numpy as np
 
-from paretoscope.components.ageing.design import critical_error
-from paretoscope.components.core import figures, widgets
+from paretoscope.components.ageing.design import CRITICAL, critical_error
+from paretoscope.components.core import figures, keys, widgets
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import Figure, Trace
-from paretoscope.components.core.panel import FRONT, WEIGHTED, Answer, panel
+from paretoscope.components.core.panel import Answer, panel
+from paretoscope.components.core.view import Key
 from paretoscope.components.explore.axes import Axis, drawn_note, thinned
 from paretoscope.components.explore.density import density_traces
+from paretoscope.engine.ageing.analysis import fit_logistic
+from paretoscope.engine.ageing.model import AgeingModel
 from paretoscope.engine.ageing.settings import ACCEPTABLE_ERROR
 from paretoscope.engine.errors import UserError
 from paretoscope.engine.pareto.choice import path_of_optima
 from paretoscope.engine.pareto.front import Front
 from paretoscope.engine.table import take
 
+FRONT_ONLY = Key[bool]("map_front", False)
 MOST_SAMPLED = 1500
 RHO = Axis("regeneration", "Regeneration ρ", False, [0, 1.005])
 
@@ -25,8 +29,8 @@ RHO = Axis("regeneration", "Regeneration ρ", False, [0, 1.005])
 def map_traces(context: Context, links: Axis, scale: bool = True) -> list[Trace]:
     """Acceptable designs over ρ and C. An exact front lies on a grid, so its least error is drawn instead."""
     front, palette, critical = context.front, context.palette, critical_error(context)
-    if context.model.settings.method != "exact":
-        rows = front.optimal if context.view.option("map_front", False) else np.flatnonzero(front.eligible)
+    if context.model_as(AgeingModel).settings.method != "exact":
+        rows = front.optimal if context.view[FRONT_ONLY] else np.flatnonzero(front.eligible)
         return density_traces(
             palette, front, rows[front.table["error"][rows] < critical], [RHO, links], scale
         )
@@ -59,7 +63,7 @@ def map_traces(context: Context, links: Axis, scale: bool = True) -> list[Trace]
 def _map_controls(context: Context) -> list[Any]:
     slider = widgets.slider(
         "Acceptable error",
-        "critical",
+        CRITICAL,
         np.linspace(0.01, 0.5, 50).round(2).tolist(),
         ACCEPTABLE_ERROR,
         "inline",
@@ -68,13 +72,12 @@ def _map_controls(context: Context) -> list[Any]:
         slider,
         None
         if getattr(context.run.settings(), "method", "") == "exact"
-        else widgets.switch("Front only", "map_front"),
+        else widgets.switch("Front only", FRONT_ONLY),
     ]
 
 
 @panel(
     "map",
-    [*FRONT, "critical", "map_front"],
     "Connections against regeneration",
     "Where designs with an acceptable error lie: fewer links need faster regrowth.",
     controls=_map_controls,
@@ -100,19 +103,18 @@ def density_map(context: Context) -> Figure:
 
 @panel(
     "feasibility",
-    [*FRONT, "critical"],
     "Error against feasibility",
     "Feasibility is the share of steps at which every input still reaches the output.",
     height=18,
 )
 def feasibility(context: Context) -> Answer:
-    from paretoscope.engine.ageing.analysis import fit_logistic
-
     front, palette = context.front, context.palette
     rows = thinned(front.optimal, MOST_SAMPLED)
     sample = take(front.table, rows)
     stored = "feasibility" in sample
-    shares = (sample if stored else context.model.score(sample, np.random.default_rng(0)))["feasibility"]
+    shares = (sample if stored else context.model_as(AgeingModel).score(sample, np.random.default_rng(0)))[
+        "feasibility"
+    ]
     traces = [
         figures.dots(
             sample["error"],
@@ -162,7 +164,6 @@ def optima_trace(
 
 @panel(
     "optima",
-    [*WEIGHTED, "weights"],
     "The best design's error against λ₁",
     "With the other weights as they are now. A cliff is a jump to a very different design.",
     height=18,
@@ -173,7 +174,12 @@ def optima(context: Context) -> Figure:
     weights, palette = context.weights, context.palette
     first = np.linspace(0, max(context.weight_limits[0], weights[0]), 251)
     trace = optima_trace(
-        context.front, weights, first, palette.series[0], normalize=context.normalize, rule=context.view.rule
+        context.front,
+        weights,
+        first,
+        palette.series[0],
+        normalize=context.normalize,
+        rule=context.view[keys.RULE],
     )
     return figures.figure(
         palette,

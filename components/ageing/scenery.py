@@ -5,35 +5,40 @@ from collections.abc import Sequence
 import numpy as np
 
 from paretoscope.components.ageing.design import critical_error
-from paretoscope.components.core.context import Context, cached
+from paretoscope.components.core.cache import cached
+from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import Trace
-from paretoscope.components.core.model_views import BENEATH, Ranges
+from paretoscope.components.core.model_views import BENEATH, AxisRanges
+from paretoscope.components.core.view import Key
 from paretoscope.components.explore.axes import Axis, thinned
 from paretoscope.components.explore.traces import MOST_VERTICES, mesh_of, points
+from paretoscope.engine.ageing.analysis import figure_5_path
+from paretoscope.engine.ageing.model import AgeingModel
 from paretoscope.engine.ageing.settings import AgeingSettings
+from paretoscope.engine.gallery.exact_fronts import exact_front
 from paretoscope.engine.pareto.front import Front
 
-SWITCHES = {
-    "show_plane": ("The plane of acceptable error", True),
-    "show_path": ("Figure 5's path of optima", False),
-    "show_exact": ("The exact front", False),
+SHOW_PLANE = Key[bool]("show_plane", True)
+SHOW_PATH = Key[bool]("show_path", False)
+SHOW_EXACT = Key[bool]("show_exact", False)
+LAYERS = {
+    SHOW_PLANE: "The plane of acceptable error",
+    SHOW_PATH: "Figure 5's path of optima",
+    SHOW_EXACT: "The exact front",
 }
 
 
 @cached(8)
 def _exact_front(settings: AgeingSettings) -> Front:
-    from paretoscope.engine.gallery.exact_fronts import exact_front
-
     return exact_front(settings)
 
 
-def scenery(context: Context, columns: Sequence[str], ranges: Ranges) -> list[Trace]:
+def scenery(context: Context, columns: Sequence[str], ranges: AxisRanges) -> list[Trace]:
     """The plane ε = ε_c, Figure 5's optima and the exact front, as far as they are switched on."""
     front, palette = context.front, context.palette
-    shown = {key for key, (_, default) in SWITCHES.items() if context.view.option(key, default)}
     axes = [Axis(column, front.measure(column).label, False, ranges[column]) for column in columns]
     traces = []
-    if "show_plane" in shown and "error" in columns and len(set(columns)) == 3:
+    if context.view[SHOW_PLANE] and "error" in columns and len(set(columns)) == 3:
         floor = [column for column in columns if column != "error"]
         corners = {"error": [critical_error(context)] * 5} | {
             column: np.array(ranges[column])[order]
@@ -55,9 +60,7 @@ def scenery(context: Context, columns: Sequence[str], ranges: Ranges) -> list[Tr
             }
             | places
         )
-    if "show_path" in shown and len(front.optimal):
-        from paretoscope.engine.ageing.analysis import figure_5_path
-
+    if context.view[SHOW_PATH] and len(front.optimal):
         rows = np.array(list(dict.fromkeys(figure_5_path(front))))
         traces.append(
             points(
@@ -72,8 +75,8 @@ def scenery(context: Context, columns: Sequence[str], ranges: Ranges) -> list[Tr
                 meta=BENEATH,
             )
         )
-    if "show_exact" in shown and set(columns) == {measure.name for measure in front.objectives}:
-        settings = context.model.settings
+    if context.view[SHOW_EXACT] and set(columns) == {measure.name for measure in front.objectives}:
+        settings = context.model_as(AgeingModel).settings
         exact = _exact_front(
             AgeingSettings.parse(settings.model_dump(include={"task", "damage", "lifespan"}))
         )

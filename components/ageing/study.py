@@ -8,38 +8,39 @@ from typing import Any
 import numpy as np
 
 from paretoscope.components.ageing.landscape import RHO, map_traces, optima_trace
-from paretoscope.components.core import figures, widgets
+from paretoscope.components.core import figures, keys, widgets
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import Figure, Trace
+from paretoscope.components.core.model_views import Part
 from paretoscope.components.core.panel import Panel, panel
-from paretoscope.components.core.view import query
+from paretoscope.components.core.view import Key
 from paretoscope.components.explore.axes import Axis, thinned
 from paretoscope.components.studies.results import (
-    STUDY,
     mean_and_deviation,
     member_key,
     naming_damage,
     outcomes_of,
-    study_of,
 )
-from paretoscope.engine.ageing.settings import AgeingSettings
+from paretoscope.engine.ageing.analysis import LAMBDA_1
+from paretoscope.engine.ageing.settings import FIGURE_5_WEIGHTS
 from paretoscope.engine.errors import UserError
 from paretoscope.engine.studies.outcome import Outcome
 from paretoscope.engine.table import spread_rows
 
-WATCH = (*STUDY, "task")
+TASK = Key[str | None]("task", None)
+LIFESPAN = Key[int | None]("lifespan", None)
 LINKS = Axis("connections", "Connections C", False, [0, 100])
 MOST_SIDE_BY_SIDE, MOST_DOTS = 9, 700
 TICKS = [float(f"{digit}e{power}") for power in range(-4, 6) for digit in (1, 3)]
 
 
 def _axes(context: Context) -> dict[str, list[Any]]:
-    return study_of(context).manifest().axes
+    return context.study.manifest().axes
 
 
 def _of_task(context: Context) -> list[Outcome]:
     tasks = _axes(context)["task"]
-    task = context.view.option("task", tasks[0], tasks)
+    task = context.view.choice(TASK, tasks)
     if outcomes := [outcome for outcome in outcomes_of(context) if outcome.condition["task"] == task]:
         return outcomes
     raise UserError("No condition of this task has finished yet.")
@@ -63,7 +64,6 @@ PRESSURE_PLOTS = (
 
 @panel(
     "pressure",
-    WATCH,
     "Evolutionary pressure Ψ",
     "Dominated designs for each non-dominated one. "
     "For single replicates, a line is their mean and a band their range.",
@@ -129,7 +129,9 @@ def _pressure_lines(
                 mode="lines+markers",
                 name=name,
                 legendgroup=name,
-                customdata=[query(run=member_key(context, outcome)) for outcome in group],
+                customdata=[
+                    figures.on_click(go=keys.RUN.to(member_key(context, outcome))) for outcome in group
+                ],
                 hovertemplate="%{x}: Ψ %{y:.2f}",
             )
         )
@@ -162,7 +164,10 @@ def _condition_map(context: Context, name: str) -> Figure:
         "xgap": 3,
         "ygap": 3,
         "z": [[cell and cell.summary.get(name) for cell in row] for row in cells],
-        "customdata": [[cell and query(run=member_key(context, cell)) for cell in row] for row in cells],
+        "customdata": [
+            [cell and figures.on_click(go=keys.RUN.to(member_key(context, cell))) for cell in row]
+            for row in cells
+        ],
         "text": [[cell and words(cell) for cell in row] for row in cells],
         "texttemplate": "%{z:.2f}",
         "hovertemplate": "%{text}<extra></extra>",
@@ -183,7 +188,6 @@ MAPS = tuple(
     Panel(
         f"{name}-map",
         naming_damage(partial(_condition_map, name=name)),
-        WATCH,
         title,
         f"{hint} Click a cell to open its run.",
         span=3,
@@ -198,10 +202,8 @@ MAPS = tuple(
 
 def side_by_side(runs: dict[str, Context]) -> Figure:
     """A column for each run: its front, its map, and its optima against λ1."""
-    from paretoscope.engine.ageing.analysis import LAMBDA_1
-
     palette = next(iter(runs.values())).palette
-    grid, weights = figures.Grid(3 * len(runs), len(runs), (0.16, 0.3)), list(AgeingSettings.weights.values())
+    grid, weights = figures.Grid(3 * len(runs), len(runs), (0.16, 0.3)), list(FIGURE_5_WEIGHTS.values())
 
     def add(title: str, traces: list[dict[str, Any]], across: dict[str, Any], up: dict[str, Any]) -> None:
         inner = {"title": {"text": ""}, "showticklabels": False} if grid.count % len(runs) else {}
@@ -251,15 +253,12 @@ def side_by_side(runs: dict[str, Context]) -> Figure:
 
 def _lifespan_menu(context: Context) -> list[Any]:
     return [
-        widgets.choices(
-            "Lifespan", "lifespan", {value: f"τ {value:,}" for value in _axes(context)["lifespan"]}
-        )
+        widgets.choices("Lifespan", LIFESPAN, {value: f"τ {value:,}" for value in _axes(context)["lifespan"]})
     ]
 
 
 @panel(
     "across-damage",
-    [*WATCH, "lifespan"],
     "Across damage rates",
     "Top: the front. Middle: where acceptable designs lie. Bottom: the best design's error against λ₁.",
     controls=_lifespan_menu,
@@ -269,7 +268,7 @@ def _lifespan_menu(context: Context) -> list[Any]:
 @naming_damage
 def across_damage(context: Context) -> Figure:
     lifespans = _axes(context)["lifespan"]
-    lifespan = context.view.option("lifespan", lifespans[0], lifespans)
+    lifespan = context.view.choice(LIFESPAN, lifespans)
     outcomes = [outcome for outcome in _of_task(context) if outcome.condition["lifespan"] == lifespan]
     if not outcomes:
         raise UserError("No condition with this lifespan has finished yet.")
@@ -277,20 +276,23 @@ def across_damage(context: Context) -> Figure:
     shown = [outcomes[index] for index in spread_rows(len(outcomes), MOST_SIDE_BY_SIDE)]
     return side_by_side(
         {
-            f"δ {outcome.condition['damage']:g}": context.at(run=member_key(context, outcome))
+            f"δ {outcome.condition['damage']:g}": context.at(keys.RUN.to(member_key(context, outcome)))
             for outcome in shown
         }
     )
 
 
 def cards(context: Context) -> list[Any]:
-    manifest = study_of(context).manifest()
+    manifest = context.study.manifest()
     tasks = (
         widgets.row(
-            widgets.choices("Task", "task", {task: task for task in manifest.axes["task"]}), css_class="whole"
+            widgets.choices("Task", TASK, {task: task for task in manifest.axes["task"]}), css_class="whole"
         )
         if len(manifest.axes["task"]) > 1
         else None
     )
     panels = [*([] if manifest.settings["method"] == "exact" else [pressure]), *MAPS, across_damage]
     return [tasks, *(panel.card(context) for panel in panels)]
+
+
+PARTS: tuple[Part, ...] = (TASK, LIFESPAN, pressure, *MAPS, across_damage)

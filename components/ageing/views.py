@@ -1,6 +1,6 @@
 """Where the ageing model's views go."""
 
-from paretoscope.components.ageing import design, lab, landscape, scenery, study
+from paretoscope.components.ageing import design, diagram, lab, landscape, scenery, study
 from paretoscope.components.core.model_views import ModelViews
 
 VIEWS = ModelViews(
@@ -12,6 +12,7 @@ VIEWS = ModelViews(
     },
     study=study.cards,
     colour="feasibility",
-    scenery=scenery.scenery,
-    switches=scenery.SWITCHES,
+    extra_traces=scenery.scenery,
+    layers=scenery.LAYERS,
+    parts=(design.CRITICAL, diagram.CUTS, landscape.FRONT_ONLY, *study.PARTS),
 )

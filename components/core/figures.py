@@ -13,6 +13,7 @@ A figure's `layout.meta` tells the browser's scripts what to do with it:
 """
 
 import html
+import json
 import re
 from typing import Any
 
@@ -39,6 +40,11 @@ def text(words: str, most: int = 40) -> str:
 def scene_title(label: str) -> str:
     """A label made by `text`, for a 3D axis: WebGL decodes no entities, but does read tags and %{…}."""
     return re.sub(r"(<|%(?={))", "\\1\u200b", html.unescape(label))
+
+
+def on_click(*, set: dict[str, Any] | None = None, go: dict[str, Any] | None = None) -> str:
+    """A point's `customdata`, to change the view or go to another. A row number there selects that design."""
+    return json.dumps({"set": set, "go": go})
 
 
 def label(measure: Measure) -> str:

@@ -1,18 +1,19 @@
-"""How a model plugs its own views into the generic pages."""
+"""How a model adds its own views to the generic pages."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
+from paretoscope.components.core.actions import Action
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import Trace
 from paretoscope.components.core.panel import Panel
+from paretoscope.components.core.view import Key
 from paretoscope.engine.pareto.front import Front
 
-Ranges = dict[str, list[float]]  # by column, for the axes on show
-BENEATH = "beneath"  # as the `meta` of a scenery trace: the front would hide it, and so fades
+Part = Panel | Action | Key[Any]
+AxisRanges = dict[str, list[float]]  # by column, for the axes on show
+BENEATH = "beneath"  # as the `meta` of an extra trace: the front would hide it, and so fades
 
 
 @dataclass(frozen=True)
@@ -25,20 +26,20 @@ class Edited:
 
 @dataclass(frozen=True)
 class ModelViews:
-    """`components/<model>/views.py` may define one as VIEWS. A model without gets the generic views."""
+    """What a model's `views` names. A model without gets the generic views alone."""
 
     design: Sequence[Panel] = ()  # beside the surface
-    edited: Callable[[Context], Edited | None] = lambda _: None  # exported in the chosen design's place
-    tabs: dict[str, Sequence[Panel]] = field(default_factory=dict)
+    tabs: Mapping[str, Sequence[Panel]] = field(default_factory=dict)
     study: Callable[[Context], Sequence[Any]] = lambda _: ()  # the cards of a study
     colour: str = ""  # the column that colours the surface, if the front has it
-    scenery: Callable[[Context, Sequence[str], Ranges], list[Trace]] = lambda *_: []  # more 3D traces
-    switches: dict[str, tuple[str, bool]] = field(default_factory=dict)  # for them: key → words, default
+    extra_traces: Callable[[Context, Sequence[str], AxisRanges], list[Trace]] = lambda *_: []  # in 3D
+    layers: Mapping[Key[bool], str] = field(default_factory=dict)  # the switches for those, with their words
+    edited: Callable[[Context], Edited | None] = lambda _: None  # exported in the chosen design's place
+    parts: Sequence[Part] = ()  # its keys, its actions, and the panels that are not named above
 
-
-def views_of(model: str) -> ModelViews:
-    return (
-        import_module(f"paretoscope.components.{model}.views").VIEWS
-        if model and find_spec(f"paretoscope.components.{model}")
-        else ModelViews()
-    )
+    def all_parts(self) -> Iterator[Part]:
+        yield from self.design
+        for panels in self.tabs.values():
+            yield from panels
+        yield from self.layers
+        yield from self.parts

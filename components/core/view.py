@@ -1,84 +1,116 @@
-"""The view: what a browser is looking at. `assets/view.js` keeps it in the URL."""
+"""The view: the values of the keys that decide what a browser shows. It notes which keys are read.
 
-import json
-from collections.abc import Collection
-from typing import Annotated, Any, Literal, TypeVar
-from urllib.parse import urlencode
+`assets/view.js` holds the view, and is the only place that writes it into a link or reads it from one.
+"""
 
-from pydantic import ConfigDict, Field
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
+from typing import Any, Generic, Literal, TypeVar, get_args
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from paretoscope.engine.errors import UserError
-from paretoscope.engine.pareto.choice import Rule
-from paretoscope.engine.settings import Strict
 
 Value = TypeVar("Value")
-Row = Annotated[int, Field(ge=0, strict=True)]
-Number = Annotated[float, Field(strict=True)]
-WHAT_IF = "if_"  # before a setting's name, as in if_damage
-MOST_PINS, MOST_OVERLAYS = 6, 3
+Patch = dict[str, Any]  # values by their keys' names; None removes one
+
+# How long a key keeps its value. Only those of the first two kinds are part of a link.
+Scope = Literal[
+    "link",  # until the user goes elsewhere
+    "population",  # until then, or until another generation is shown: row numbers mean nothing there
+    "visit",  # until the user goes elsewhere
+    "run",  # for as long as the same run is on show
+    "viewer",  # wherever the user goes
+]
+_VALIDATION = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)  # a column may be called 2
 
 
-class Lasso(Strict):
-    columns: tuple[str, str]
-    logs: tuple[bool, bool] = (False, False)
-    corners: list[tuple[float, float]] = Field(min_length=1, max_length=200)
+class Key(Generic[Value]):
+    """One value of the view, declared with its type: `Key[bool]("sampled", False)`."""
 
-
-class View(Strict):
-    """The keys that several panels share. A panel's own keys are read with `option`."""
-
-    model_config = ConfigDict(extra="allow")
-
-    page: Literal["explore", "studies", "papers"] = "explore"
-    theme: Literal["light", "dark"] = "light"
-    run: str | None = None
-    study: str | None = None
-    frame: Row | None = None  # a generation being replayed
-    sampled: bool = False  # the scores that the search ranked on, in place of exact ones
-    weights: list[Annotated[Number, Field(ge=0)]] | None = Field(None, max_length=10)
-    normalize: bool | None = None
-    rule: Rule = "sum"
-    selected: Row | None = None  # a clicked design; otherwise the weights choose
-    pins: list[Row] = Field([], max_length=MOST_PINS)
-    ranges: dict[str, tuple[float | None, float | None]] = Field({}, max_length=50)
-    where: list[str] = Field([], max_length=50)  # conditions, such as "stress<=100"
-    lasso: Lasso | None = None
-    overlay: list[str] = Field([], max_length=MOST_OVERLAYS)
-    camera: list[Number] | None = Field(None, min_length=6, max_length=6)
-    present: bool = False
-    tour: str | None = None
-    scene: Row = 0
+    def __init__(self, name: str, default: Value, scope: Scope = "link") -> None:
+        self.name = name
+        self.default = default
+        self.scope = scope
 
     @property
-    def extras(self) -> dict[str, Any]:
-        return self.model_extra or {}
+    def is_shared(self) -> bool:
+        return self.scope in ("link", "population")
 
-    @property
-    def is_filtered(self) -> bool:
-        return bool(self.where or self.ranges or self.lasso)
+    def to(self, value: Value) -> Patch:
+        """The patch that sets it. Patches combine with `|`."""
+        return {self.name: None if value == self.default else value}
 
-    @property
-    def what_if(self) -> dict[str, Any]:
-        return {
-            key.removeprefix(WHAT_IF): value for key, value in self.extras.items() if key.startswith(WHAT_IF)
-        }
+    def parse(self, value: Any) -> Value:
+        try:
+            return self._adapter.validate_python(value)
+        except ValidationError:
+            raise self.misfit(value) from None
 
-    def option(self, key: str, default: Value, choices: Collection[Value] | None = None) -> Value:
-        """A value of the default's type, and one of `choices` if they are given."""
-        value = self.extras.get(key, default)
-        kinds = (int, float) if isinstance(default, float) else type(default)
-        if not isinstance(value, kinds) or (choices is not None and value not in choices):
-            raise UserError(f"The link asks for {value!r:.60} as {key!r}, which does not fit here.")
-        return value  # type: ignore[return-value]
+    def misfit(self, value: Any) -> UserError:
+        return UserError(f"The link asks for {value!r:.60} as {self.name!r}, which does not fit here.")
+
+    @cached_property
+    def _adapter(self) -> TypeAdapter[Value]:
+        (value_type,) = get_args(self.__orig_class__)  # type: ignore[attr-defined]
+        return TypeAdapter(value_type, config=_VALIDATION)
 
 
-def query(**view: Any) -> str:
-    """The link to a view, written as `assets/view.js` reads it."""
-    return "?" + urlencode(
-        {
-            key: value if isinstance(value, str) else json.dumps(value)
-            for key, value in view.items()
-            if value is not None
-        },
-        safe="/,",
-    )
+class KeyFamily(Key[Value]):
+    """All keys that begin alike, as `if_damage` and `if_noise` do. Its name is that beginning and a *."""
+
+    def member(self, ending: str) -> Key[Value]:
+        member = Key[Value](self.name.replace("*", ending), self.default, self.scope)
+        member._adapter = self._adapter
+        return member
+
+
+def cleared(*keys: Key[Any]) -> Patch:
+    return {key.name: None for key in keys}
+
+
+class View:
+    def __init__(self, values: Mapping[str, Any]) -> None:
+        self._values = {name: value for name, value in values.items() if value is not None}
+        self.read: set[str] = set()  # the keys that the panel being drawn depends on
+
+    def __getitem__(self, key: Key[Value]) -> Value:
+        self.watch(key)
+        return key.parse(self._values[key.name]) if key.name in self._values else key.default
+
+    def choice(
+        self, key: Key[Value | None], choices: Collection[Value], default: Value | None = None
+    ) -> Value:
+        """For a key whose values depend on what is on show. The default is the first of the choices."""
+        value = self[key]
+        if value is None:
+            return next(iter(choices)) if default is None else default
+        if value not in choices:
+            raise key.misfit(value)
+        return value
+
+    def members(self, family: KeyFamily[Value | None]) -> dict[str, Value]:
+        """The values of those that are set, by the ends of their names."""
+        self.watch(family)
+        start = family.name.removesuffix("*")
+        endings = sorted(name.removeprefix(start) for name in self._values if name.startswith(start))
+        values = {ending: family.member(ending).parse(self._values[start + ending]) for ending in endings}
+        return {ending: value for ending, value in values.items() if value is not None}
+
+    def watch(self, *keys: Key[Any]) -> None:
+        """Have the panel drawn again when these change, though it does not need their values."""
+        self.read.update(key.name for key in keys)
+
+    def patched(self, patch: Patch) -> "View":
+        """Another view. What is read from it is not noted in this one."""
+        return View(self._values | patch)
+
+    def values_of(self, keys: Iterable[Key[Any]]) -> Patch:
+        """As the browser sent them, for those keys that are set. Raises if one does not fit its type."""
+        values = {}
+        for key in keys:
+            members = map(key.member, self.members(key)) if isinstance(key, KeyFamily) else [key]
+            for member in members:
+                if self[member] != member.default:
+                    values[member.name] = self._values[member.name]
+        return values

@@ -1,6 +1,6 @@
 """Controls. They are plain elements whose data attributes `assets/controls.js` acts on.
 
-Most bind one key of the view; `fallback` is the value that holds while the view lacks the key.
+Most set one key of the view. Their `fallback` is what they show while the view lacks the key.
 """
 
 import json
@@ -11,7 +11,9 @@ from typing import Any
 import numpy as np
 from dash import dcc, html
 
-from paretoscope.components.core.view import query
+from paretoscope.components.core.view import Key, Patch
+
+LADDER_STEPS = 240
 
 
 def data_attributes(**values: Any) -> dict[str, Any]:
@@ -19,6 +21,11 @@ def data_attributes(**values: Any) -> dict[str, Any]:
         f"data-{name}": value if isinstance(value, str) else json.dumps(value)
         for name, value in values.items()
     }
+
+
+def css_classes(*always: str, **if_true: object) -> str:
+    names = [*always, *(name for name, is_wanted in if_true.items() if is_wanted)]
+    return " ".join(filter(None, names))
 
 
 def button(
@@ -31,18 +38,13 @@ def button(
     data: Mapping[str, Any] | None = None,
     **attributes: Any,
 ) -> html.Button:
-    attributes |= {"aria-label": label, "title": label} if label else {}
-    return html.Button(
-        words,
-        className=f"{'primary' * primary} {'quiet' * quiet} {css_class}".strip(),
-        **data_attributes(**(data or {})),
-        **attributes,
-    )
+    if label:
+        attributes |= {"aria-label": label, "title": label}
+    attributes |= data_attributes(**(data or {}))
+    return html.Button(words, className=css_classes(css_class, primary=primary, quiet=quiet), **attributes)
 
 
-def setter(
-    words: Any, patch: dict[str, Any], data: Mapping[str, Any] | None = None, **options: Any
-) -> html.Button:
+def setter(words: Any, patch: Patch, data: Mapping[str, Any] | None = None, **options: Any) -> html.Button:
     """A button that changes the view."""
     return button(words, data={"set": patch, **(data or {})}, **options)
 
@@ -61,74 +63,110 @@ def action(
     """A button that sends its form to an action. One that `changes` anything is hidden from guests."""
     return button(
         words,
-        css_class=f"{css_class} {'changes' * changes}",
+        css_class=css_classes(css_class, changes=changes),
         data={"action": name, "arguments": arguments or {}, "confirm": confirm, **(data or {})},
         **options,
     )
 
 
-def link(
-    words: Any, css_class: str = "button", attributes: dict[str, Any] | None = None, **view: Any
-) -> html.A:
-    return html.A(
-        words, href=query(**view), className=css_class, **data_attributes(go=""), **(attributes or {})
-    )
+def link(words: Any, view: Patch, css_class: str = "button", **attributes: Any) -> html.A:
+    """To another view altogether. The browser works out its address."""
+    return html.A(words, className=css_class, **data_attributes(go=view), **attributes)
 
 
-def switch(words: str, key: str, fallback: bool = False, also: dict[str, Any] | None = None) -> html.Button:
-    return button(
-        words, css_class="switch", data={"choice": {"key": key, "fallback": fallback, "also": also}}
-    )
+def switch(
+    words: str, key: Key[bool] | Key[bool | None], fallback: bool | None = None, also: Patch | None = None
+) -> html.Button:
+    """`also` changes more keys, here and below."""
+    spec = {"key": key.name, "fallback": bool(key.default) if fallback is None else fallback, "also": also}
+    return button(words, css_class="switch", data={"choice": spec})
 
 
 def choices(
     words: str,
-    key: str,
+    key: Key[Any],
     options: Mapping[Any, str],
-    fallback: Any = None,
     css_class: str = "choices",
-    also: dict[str, Any] | None = None,
+    also: Patch | None = None,
 ) -> html.Div:
-    """A row of buttons of which one is pressed; by default the first."""
-    spec = {"key": key, "fallback": next(iter(options)) if fallback is None else fallback, "also": also}
+    """A row of buttons of which one is pressed."""
+    spec = {"key": key.name, "fallback": _fallback(key, options), "also": also}
     buttons = [button(name, data={"choice": spec | {"value": value}}) for value, name in options.items()]
-    return html.Div(buttons, className=css_class, role="group", **{"aria-label": words})  # type: ignore[arg-type]
+    label: dict[str, Any] = {"aria-label": words}
+    return html.Div(buttons, className=css_class, role="group", **label)
 
 
 def select(
     words: str,
-    key: str,
+    key: Key[Any],
     options: Mapping[str, str],
     fallback: str | None = None,
     css_class: str = "inline",
-    **behaviour: Any,
+    *,
+    also: Patch | None = None,
+    go: bool = False,
 ) -> html.Label:
-    """`behaviour` may hold `also`, more keys to change; `go`, to leave the view; or an `action` to call."""
-    spec = {"key": key, "fallback": next(iter(options), "") if fallback is None else fallback} | behaviour
+    """With `go`, a choice replaces the whole view."""
+    shown = _fallback(key, options) if fallback is None else fallback
+    return _select(words, options, css_class, {"key": key.name, "fallback": shown, "also": also, "go": go})
+
+
+def action_select(
+    words: str, action: str, name: str, options: Mapping[str, str], value: str, css_class: str = ""
+) -> html.Label:
+    """A menu that sends a choice to an action, as its value `name`."""
+    return _select(words, options, css_class, {"key": name, "fallback": value, "action": action})
+
+
+def _select(words: str, options: Mapping[str, str], css_class: str, spec: dict[str, Any]) -> html.Label:
     menu = html.Select(
         [html.Option(name, value=value) for value, name in options.items()],
-        title=words or key,
+        title=words or spec["key"],
         **data_attributes(select=spec),
     )
-    return html.Label([words, menu], className=f"field {css_class}")
+    return html.Label([words, menu], className=css_classes("field", css_class))
+
+
+def _fallback(key: Key[Any], options: Mapping[Any, str]) -> Any:
+    return key.default if key.default in options else next(iter(options), "")
 
 
 def slider(
-    words: str, key: str, values: Iterable[float], fallback: float, css_class: str = "", **behaviour: Any
+    words: str,
+    key: Key[Any],
+    values: Iterable[float],
+    fallback: float | None = None,
+    css_class: str = "",
+    *,
+    playable: int | None = None,  # milliseconds a step
+    labels: Sequence[float] | None = None,  # shown in place of the values
 ) -> html.Div:
-    """`behaviour` may hold an `action` to call, `playable` (milliseconds a step), or values' `labels`."""
-    spec = {
-        "label": words,
-        "key": key,
-        "values": sorted({*values, fallback}),
-        "fallback": fallback,
-    } | behaviour
-    return html.Div(className=f"slider {css_class}", key=key, **data_attributes(slider=spec))
+    spec = {"key": key.name, "playable": playable, "labels": labels}
+    return _slider(words, values, key.default if fallback is None else fallback, css_class, spec)
+
+
+def action_slider(words: str, action: str, name: str, values: Iterable[float], value: float) -> html.Div:
+    """A slider that sends the end of a drag to an action, as its value `name`."""
+    return _slider(words, values, value, "", {"key": name, "action": action})
+
+
+def _slider(
+    words: str, values: Iterable[float], fallback: float, css_class: str, spec: dict[str, Any]
+) -> html.Div:
+    spec = spec | {"label": words, "values": sorted({*values, fallback}), "fallback": fallback}
+    return html.Div(
+        className=css_classes("slider", css_class), key=spec["key"], **data_attributes(slider=spec)
+    )
 
 
 def ladder(low: float, high: float, whole: bool = False) -> list[float]:
-    """Round values in roughly even ratios, for a slider over several powers of ten."""
-    values = [float(f"{value:.2g}") for value in np.geomspace(low, high, 240)]
+    """Round values for a slider: in even ratios if the range has powers of ten to cross, else in even steps."""
+    if low > 0 and high >= 10 * low:
+        values = [float(f"{value:.2g}") for value in np.geomspace(low, high, LADDER_STEPS)]
+    else:
+        decimals = 2 - math.floor(math.log10(high - low or 1))
+        values = np.linspace(low, high, 101).round(decimals).tolist()
+    values = [min(max(value, low), high) for value in values]
     return [round(value) for value in values] if whole else values
 
 
@@ -152,7 +190,7 @@ def field(
             name=name,
             key=f"{name} {value}",
         )
-    return html.Label([words, control], className=f"field {css_class}", title=help)
+    return html.Label([words, control], className=css_classes("field", css_class), title=help)
 
 
 def form(children: Sequence[Any], css_class: str = "stack", **attributes: Any) -> html.Div:
@@ -165,8 +203,14 @@ def form(children: Sequence[Any], css_class: str = "stack", **attributes: Any) -
     )
 
 
-def menu(words: str, children: Sequence[Any], css_class: str = "") -> html.Details:
-    return html.Details([html.Summary(words), html.Div(list(children))], className=f"menu {css_class}")
+def menu(words: str, children: Sequence[Any]) -> html.Details:
+    return html.Details([html.Summary(words), html.Div(list(children))], className="menu")
+
+
+def dialog(title: str, identity: str, content: Any) -> html.Dialog:
+    """A button whose `open` is its identity opens it."""
+    heading = row(html.H2(title), button("Close", quiet=True, data={"close": ""}), css_class="apart")
+    return html.Dialog(html.Div([heading, content], className="stack"), id=identity)
 
 
 def hint(words: Any, **attributes: Any) -> html.P:
@@ -174,25 +218,23 @@ def hint(words: Any, **attributes: Any) -> html.P:
 
 
 def row(*children: Any, css_class: str = "") -> html.Div:
-    return html.Div(list(children), className=f"row {css_class}")
+    return html.Div(list(children), className=css_classes("row", css_class))
+
+
+def grid(boxes: Sequence[Any]) -> html.Div:
+    return html.Div(list(boxes), className="fields")
 
 
 def facts(values: Mapping[str, Any]) -> html.Dl:
-    return html.Dl(
-        [
-            part
-            for name, value in values.items()
-            for part in (html.Dt(name, title=name), html.Dd(shown(value), title=str(value)))
-        ],
-        className="facts",
-    )
+    parts: list[Any] = []
+    for name, value in values.items():
+        parts += [html.Dt(name, title=name), html.Dd(shown(value), title=str(value))]
+    return html.Dl(parts, className="facts")
 
 
 def table(names: Sequence[Any], rows: Iterable[html.Tr]) -> html.Div:
-    return html.Div(
-        html.Table([html.Thead(html.Tr([html.Th(name) for name in names])), html.Tbody(list(rows))]),
-        className="scroll",
-    )
+    head = html.Thead(html.Tr([html.Th(name) for name in names]))
+    return html.Div(html.Table([head, html.Tbody(list(rows))]), className="scroll")
 
 
 def cells(values: Iterable[Any]) -> list[html.Td]:
@@ -201,11 +243,11 @@ def cells(values: Iterable[Any]) -> list[html.Td]:
 
 def shown(value: Any) -> Any:
     """A number to four digits; anything else as it is."""
-    if isinstance(value, float | np.floating):
-        value = float(value)
-        return "–" if math.isnan(value) else f"{value:,.0f}" if 1e3 <= abs(value) < 1e9 else f"{value:.4g}"
-    return f"{value:,}" if isinstance(value, int | np.integer) else "–" if value is None else value
-
-
-def grid(boxes: Sequence[Any]) -> html.Div:
-    return html.Div(list(boxes), className="fields")
+    if isinstance(value, int | np.integer):
+        return f"{value:,}"
+    if not isinstance(value, float | np.floating):
+        return "–" if value is None else value
+    value = float(value)
+    if math.isnan(value):
+        return "–"
+    return f"{value:,.0f}" if 1e3 <= abs(value) < 1e9 else f"{value:.4g}"

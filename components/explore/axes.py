@@ -5,11 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from paretoscope.components.core import figures
-from paretoscope.components.core.context import Context, cached
+from paretoscope.components.core import figures, keys
+from paretoscope.components.core.cache import cached
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.view import Key
 from paretoscope.engine.pareto.front import Front
 
-AXIS_KEYS = ("x", "y", "z", "log_*")
+COLUMNS = {name: Key[str | None](name, None) for name in "xyz"}  # by axis
+LOGS = {name: Key[bool](f"log_{name}", False) for name in "xyz"}
 FLAT = ""  # as the z column: draw in two dimensions
 
 
@@ -40,7 +43,7 @@ class Axis:
 
 def default_columns(context: Context) -> list[str]:
     """x, y and z. A model's first objective is the one that matters most, so it points up."""
-    front = context.front
+    front = context.source.front
     objectives = [measure.name for measure in front.objectives][:3]
     others = [name for name in front.numeric_columns if name not in objectives]
     names = objectives if len(objectives) > 1 else [*objectives, *others, *objectives][:2]
@@ -49,9 +52,9 @@ def default_columns(context: Context) -> list[str]:
 
 def chosen_columns(context: Context) -> dict[str, str]:
     """By axis; without z if the view is flat."""
-    allowed = context.front.numeric_columns
+    allowed = context.source.front.numeric_columns
     names = {
-        key: context.view.option(key, name, [*allowed, *([FLAT] if key == "z" else [])])
+        key: context.view.choice(COLUMNS[key], [*allowed, FLAT] if key == "z" else allowed, name)
         for key, name in zip("xyz", default_columns(context), strict=True)
     }
     return {key: name for key, name in names.items() if name}
@@ -74,7 +77,7 @@ def axis_of(
         for front in fronts
         if column in front.table
     ]
-    log = bool(key) and context.view.option(f"log_{key}", False)
+    log = bool(key) and context.view[LOGS[key]]
     own, every = figures.steady_range(values[0], log, padding), np.concatenate(values)
     low, high = figures.steady_range(every, log, padding=0)
     roomy = len(values[0]) and own[0] <= low and high <= own[1]
@@ -88,7 +91,7 @@ def axis_of(
 
 def steady_fronts(context: Context) -> list[Front]:
     """The fronts that the axes must hold so as to stand still under filters, what-if and replay."""
-    if context.view.frame is None:
+    if context.view[keys.FRAME] is None:
         return [context.stored().front, context.source.front, context.front]
     return [context.stored(frame).front for frame in (None, *context.run.snapshots())]
 
@@ -129,3 +132,6 @@ def hover(axes: list[Axis]) -> str:
         "<br>".join(f"{axis.label}: %{{{key}:.4~g}}" for key, axis in zip("xyz", axes, strict=False))
         + "<extra></extra>"
     )
+
+
+PARTS = (*COLUMNS.values(), *LOGS.values())

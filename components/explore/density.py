@@ -7,35 +7,34 @@ import numpy as np
 from paretoscope.components.core import figures, widgets
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import Figure, Trace
-from paretoscope.components.core.panel import FRONT, panel
+from paretoscope.components.core.panel import panel
 from paretoscope.components.core.theme import Palette, even_scale
+from paretoscope.components.core.view import Key
 from paretoscope.components.explore.axes import (
     Axis,
     axis_of,
     default_columns,
     visible,
 )
-from paretoscope.engine.errors import UserError
 from paretoscope.engine.pareto.front import Front
 
 DENSITY_BINS = 40
+COLUMNS = (Key[str | None]("density_x", None), Key[str | None]("density_y", None))
+FRONT_ONLY = Key[bool]("density_front", False)
 
 
 def _density_controls(context: Context) -> list[Any]:
-    try:
-        names = {name: context.front.measure(name).label for name in context.front.numeric_columns}
-    except UserError:
-        return []
+    front = context.source.front
+    names = {name: front.measure(name).label for name in front.numeric_columns}
     menus = [
-        widgets.select(words, f"density_{key}", names, default)
-        for words, key, default in zip(("Across", "Up"), "xy", default_columns(context), strict=False)
+        widgets.select(words, key, names, default)
+        for words, key, default in zip(("Across", "Up"), COLUMNS, default_columns(context), strict=False)
     ]
-    return [*menus, widgets.switch("Front only", "density_front")]
+    return [*menus, widgets.switch("Front only", FRONT_ONLY)]
 
 
 @panel(
     "density",
-    [*FRONT, "density_*"],
     "Density",
     "Where the designs crowd, over any two columns.",
     controls=_density_controls,
@@ -44,10 +43,10 @@ def _density_controls(context: Context) -> list[Any]:
 def density(context: Context) -> Figure:
     front, view = context.front, context.view
     columns = [
-        view.option(f"density_{key}", default, front.numeric_columns)
-        for key, default in zip("xy", default_columns(context), strict=False)
+        view.choice(key, front.numeric_columns, default)
+        for key, default in zip(COLUMNS, default_columns(context), strict=False)
     ]
-    everyone = not view.option("density_front", False)
+    everyone = not view[FRONT_ONLY]
     axes = [axis_of(context, column, [context.source.front, front], everyone) for column in columns]
     traces = density_traces(
         context.palette, front, np.flatnonzero(front.eligible) if everyone else front.optimal, axes
@@ -105,3 +104,6 @@ def _edges(values: np.ndarray, axis: Axis) -> np.ndarray:
         return np.linspace(low, high, DENSITY_BINS + 1)
     width = np.ceil((high - low) / DENSITY_BINS)
     return np.arange(np.floor(low) - 0.5, high + width, width)
+
+
+PARTS = (*COLUMNS, FRONT_ONLY, density)

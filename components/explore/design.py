@@ -6,11 +6,9 @@ from typing import Any
 import numpy as np
 from dash import html
 
-from paretoscope.components.core import widgets
+from paretoscope.components.core import keys, widgets
 from paretoscope.components.core.context import Context
-from paretoscope.components.core.model_views import views_of
-from paretoscope.components.core.panel import DESIGN, FRONT, Answer, region
-from paretoscope.components.core.view import MOST_PINS
+from paretoscope.components.core.panel import Answer, region
 from paretoscope.engine.errors import UserError
 from paretoscope.engine.pareto.front import Front
 
@@ -23,29 +21,30 @@ def rail(context: Context) -> html.Aside:
         details.slot(eager=True),
         css_class="apart",
     )
-    own = views_of(context.model_name).design or [columns]
-    parts = [panel.card(context) if panel.plot else panel.slot(eager=True) for panel in own]
+    own = context.model_views.design or [columns]
+    parts = [panel.card(context) if panel.is_plot else panel.slot(eager=True) for panel in own]
     numbers = html.Div(id="numbers", className="live")
     return html.Aside([heading, numbers, exclusion.slot(eager=True), *parts], className="rail design")
 
 
-@region("exclusion", [*FRONT, "selected"])
+@region("exclusion")
 def exclusion(context: Context) -> list[Any]:
     """A clicked design may be one that can never win."""
-    reason = None if context.view.selected is None else context.front.exclusion_of(context.row)
+    reason = None if context.view[keys.SELECTED] is None else context.front.exclusion_of(context.row)
     return [html.P(f"Excluded: {reason}.", className="complaint")] if reason else []
 
 
-@region("details", [*DESIGN, "pins"])
+@region("details")
 def details(context: Context) -> Answer:
     """The pin button; and all of the design's numbers, for markers on axes that are not objectives."""
     try:
-        front, row, pins = context.front, context.row, context.view.pins
+        front, row, pins = context.front, context.row, context.view[keys.PINS]
     except UserError:  # the cards below say why
         return Answer(children=[])
-    patch: dict[str, Any] = {
-        "pins": [pin for pin in pins if pin != row] or None if row in pins else [*pins, row][-MOST_PINS:]
-    }
+    if row in pins:
+        patch = keys.PINS.to([pin for pin in pins if pin != row])
+    else:
+        patch = keys.PINS.to([*pins, row][-keys.MOST_PINS :])
     button = widgets.setter(
         "Unpin" if row in pins else "Pin",
         patch,
@@ -61,7 +60,7 @@ def described(front: Front, row: int, columns: Iterable[str]) -> dict[str, Any]:
     return {"row": row, "values": {name: value for name, value in values.items() if np.isfinite(value)}}
 
 
-@region("columns", DESIGN)
+@region("columns")
 def columns(context: Context) -> list[Any]:
     front, row = context.front, context.row
     objectives = {measure.name for measure in front.objectives}
@@ -75,3 +74,6 @@ def columns(context: Context) -> list[Any]:
         else None
     )
     return [widgets.facts(values), more]
+
+
+PARTS = (exclusion, details, columns)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from paretoscope.components.core import figures, widgets
+from paretoscope.components.core import figures, keys, widgets
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import Trace
-from paretoscope.components.core.panel import FRONT, Answer, panel
+from paretoscope.components.core.panel import Answer, panel
 from paretoscope.components.explore.axes import (
     axis_of,
     drawn_note,
@@ -18,7 +18,6 @@ MOST_LINES, SHADES = 500, 8
 
 @panel(
     "parallel",
-    FRONT,
     "Parallel coordinates",
     "Each line is a design of the front. Drag a box along an axis to keep only that range.",
     span=6,
@@ -65,10 +64,10 @@ def parallel(context: Context) -> Answer:
         {"type": "line", "x0": x, "x1": x, "line": {"color": palette.ink, "width": 6}}
         | {
             f"y{end}": end if limit is None else float(np.clip(axis.share(np.array(limit)), 0, 1))
-            for end, limit in enumerate(context.view.ranges[axis.column])
+            for end, limit in enumerate(context.view[keys.RANGES][axis.column])
         }
         for x, axis in enumerate(axes)
-        if axis.column in context.view.ranges
+        if axis.column in context.view[keys.RANGES]
     ]
     names = [
         figures.text(measure.label, 60 // max(len(axes), 3) + 6) + " ↑" * measure.maximise

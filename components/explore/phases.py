@@ -1,20 +1,17 @@
 """Phases: which design wins for every mix of three weights, and which designs never do."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-from paretoscope.components.core import figures
-from paretoscope.components.core.context import Context, cached
-from paretoscope.components.core.panel import WEIGHTED, Answer, panel
+from paretoscope.components.core import figures, keys
+from paretoscope.components.core.cache import cached
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.panel import Answer, panel
 from paretoscope.components.explore.axes import axis_of, chosen_columns, drawn_note, merit, thinned
 from paretoscope.components.explore.traces import points
 from paretoscope.engine.errors import UserError
 from paretoscope.engine.pareto.choice import terms
 from paretoscope.engine.pareto.front import Front
-
-if TYPE_CHECKING:
-    from paretoscope.engine.pareto.phases import Phases
+from paretoscope.engine.pareto.phases import Phases, phases
 
 CORNERS = np.array([[0.5, np.sqrt(0.75)], [0, 0], [1, 0]])  # as in assets/marker.js
 SHADES, MOST_DOTS = 40, 2500
@@ -24,8 +21,6 @@ JUMPS = ((0.1, 1.5), (0.25, 3.5))  # from this share of an objective's range on,
 
 @cached(4)
 def _phases(front: Front, normalize: bool, limits: tuple[float, ...]) -> "Phases":
-    from paretoscope.engine.pareto.phases import phases
-
     return phases(terms(front, normalize) * limits)
 
 
@@ -38,7 +33,6 @@ def phases_of(context: Context) -> "Phases":
 
 @panel(
     "phases",
-    WEIGHTED,
     "Phase diagram",
     "Each place is a mix of the three sliders, coloured by the design that wins there. "
     "Lines are abrupt jumps. Drag in it.",
@@ -94,7 +88,7 @@ def triangle(context: Context) -> Answer:
     }
     note = (
         "This shows weighted sums; the sliders are set to Chebyshev."
-        if context.view.rule != "sum"
+        if context.view[keys.RULE] != "sum"
         else (
             f"A thin line is a jump of {JUMPS[0][0]:.0%} of an objective's range or more, a thick one of "
             f"{JUMPS[1][0]:.0%}."
@@ -105,7 +99,6 @@ def triangle(context: Context) -> Answer:
 
 @panel(
     "reach",
-    [*WEIGHTED, "x", "y", "z", "log_*"],
     "What a weighted sum can reach",
     "Grey designs lie in hollows of the front: no mix of weights picks them. Chebyshev can.",
     span=3,

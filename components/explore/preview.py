@@ -1,22 +1,27 @@
 """An imported table's first rows, where its objectives and constraints are confirmed."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from dash import html
 
-from paretoscope.components.core import widgets
+from paretoscope.components.core import keys, widgets
 from paretoscope.components.core.actions import Reply, Values, action
-from paretoscope.components.core.context import Context, sheet_of
-from paretoscope.components.library.listing import own_job
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.sources import sheet_of
+from paretoscope.components.core.view import Key
+from paretoscope.components.library.lookup import own_job
 from paretoscope.engine.errors import AmbiguousDecimal, UserError
 from paretoscope.engine.imports.choice import Choice
+from paretoscope.engine.imports.declared import declaration_of
+from paretoscope.engine.imports.feasibility import rules_of
 from paretoscope.engine.imports.folder import Import, ImportManifest
+from paretoscope.engine.imports.objectives import front_of
+from paretoscope.engine.imports.sheet import Sheet
+from paretoscope.engine.imports.suggestion import candidates, suggest
 from paretoscope.engine.table import length
 from paretoscope.engine.words import counted
 
-if TYPE_CHECKING:
-    from paretoscope.engine.imports.sheet import Sheet
-
+CHOOSING = Key[bool]("columns", False)  # whether an import's preview is shown though it has objectives
 ROWS, FIRST_COLUMNS, LAST_COLUMNS = 4, 200, 20
 DIRECTIONS = {"min": "Minimise", "max": "Maximise"}
 RULE = {"rule": "Constraint"}
@@ -25,8 +30,6 @@ MARKS = {".": "The point, as in 1,234.5", ",": "The comma, as in 1.234,5"}
 
 def preview(imported: Import, complaint: str = "") -> html.Div:
     """With a choice of role for each column."""
-    from paretoscope.engine.imports.suggestion import suggest
-
     manifest = imported.manifest()
     sheet = sheet_of(imported.path, manifest.decimal)
     rows = length(sheet.table)
@@ -63,16 +66,10 @@ def _decimal_question(sheet: "Sheet", manifest: ImportManifest) -> list[Any]:
 
 
 def _rule_columns(sheet: "Sheet") -> set[str]:
-    from paretoscope.engine.imports.declared import declaration_of
-    from paretoscope.engine.imports.feasibility import rules_of
-
     return {name for name, rule in rules_of(sheet, declaration_of(sheet)).items() if rule.excluded}
 
 
 def _lines(sheet: "Sheet", manifest: ImportManifest) -> list[html.Tr]:
-    from paretoscope.engine.imports.declared import declaration_of
-    from paretoscope.engine.imports.suggestion import candidates, suggest
-
     numeric = set(candidates(sheet))
     rules = _rule_columns(sheet)
     words = declaration_of(sheet).words
@@ -97,15 +94,13 @@ def _lines(sheet: "Sheet", manifest: ImportManifest) -> list[html.Tr]:
 
 @action("set-decimal")
 def set_decimal(context: Context, values: Values) -> Reply:
-    own_job(context.workspace, context.view.run or "").update(decimal="," if values["mark"] == "," else ".")
-    return _reopen(context, columns=True)
+    own_job(context.workspace, context.view[keys.RUN]).update(decimal="," if values["mark"] == "," else ".")
+    return _reopen(context, choosing=True)
 
 
 @action("confirm-objectives")
 def confirm_objectives(context: Context, values: Values) -> Reply:
-    from paretoscope.engine.imports.objectives import front_of
-
-    imported = Import(own_job(context.workspace, context.view.run or "").path)
+    imported = Import(own_job(context.workspace, context.view[keys.RUN]).path)
     sheet = sheet_of(imported.path, imported.manifest().decimal)
     roles = {name: values.get(f"column-{number}") for number, name in enumerate(sheet.table)}
 
@@ -120,6 +115,8 @@ def confirm_objectives(context: Context, values: Values) -> Reply:
     return _reopen(context)
 
 
-def _reopen(context: Context, **view: Any) -> Reply:
-    conditions = {"where": context.view.where} if context.view.where else {}
-    return Reply(go={"run": context.view.run} | conditions | view)
+def _reopen(context: Context, choosing: bool = False) -> Reply:
+    return Reply(go=context.view.values_of([keys.RUN, keys.WHERE]) | CHOOSING.to(choosing))
+
+
+PARTS = (CHOOSING, set_decimal, confirm_objectives)

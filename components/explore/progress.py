@@ -4,16 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from paretoscope.components.core import figures, widgets
+from paretoscope.components.core import figures, keys, widgets
 from paretoscope.components.core.actions import Reply, Values, action
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import Figure, Trace
-from paretoscope.components.core.panel import Answer, panel, region
-from paretoscope.components.explore.evolve import change_words, start, steering_words
+from paretoscope.components.core.panel import Answer, grid_columns, panel, region
+from paretoscope.components.explore.evolve import can_start, start
+from paretoscope.components.explore.steering import change_in_words, changes_in_words
 from paretoscope.components.running import forms
+from paretoscope.engine.errors import UserError
 from paretoscope.engine.pareto.front import Measure
+from paretoscope.engine.runs.folder import Run
 from paretoscope.engine.runs.rerun import rerun_warning
-from paretoscope.engine.settings import Settings
 from paretoscope.engine.table import Table, length, spread_rows, take
 from paretoscope.engine.words import duration
 
@@ -47,20 +49,20 @@ def _marks(context: Context, worded: bool = True) -> list[dict[str, Any]]:
     palette = context.palette
     marks = [
         figures.rule(
-            palette, x=change.generation, words=f" {change_words(settings, change)}" if worded else ""
+            palette, x=change.generation, words=f" {change_in_words(settings, change)}" if worded else ""
         )
         for change in settings.changes
     ]
-    if context.view.frame is not None:
+    if context.view[keys.FRAME] is not None:
         marks.append(
-            figures.rule(palette, x=context.view.frame) | {"line": {"color": palette.accent, "width": 2}}
+            figures.rule(palette, x=context.view[keys.FRAME])
+            | {"line": {"color": palette.accent, "width": 2}}
         )
     return marks
 
 
 @panel(
     "hypervolume",
-    ["run", "version", "frame"],
     "Hypervolume",
     "The share of a box that the front dominates, by the search's own scores. "
     "With replicates: their mean and range.",
@@ -69,6 +71,8 @@ def _marks(context: Context, worded: bool = True) -> list[dict[str, Any]]:
 )
 def hypervolume(context: Context) -> Answer:
     source = context.stored()
+    if "hypervolume" not in source.state["progress"]:
+        raise UserError("This model records no hypervolume.")
     traces = curve(source.state["progress"], "hypervolume", context.palette.series[0])
     figure = figures.figure(
         context.palette,
@@ -91,7 +95,6 @@ def _box_in_words(objectives: Sequence[Measure]) -> str:
 
 @panel(
     "measures",
-    ["run", "version", "frame"],
     "Measures by generation",
     "The mean over the population; a band, where there is one, runs from the least to the greatest.",
     span=6,
@@ -99,8 +102,13 @@ def _box_in_words(objectives: Sequence[Measure]) -> str:
 )
 def measures(context: Context) -> Figure:
     progress = context.stored().state["progress"]
-    shown = [measure for name, measure in context.model.measures.items() if name in progress]
-    grid = figures.Grid(len(shown) or 1, context.columns_for("measures"), (0.2, 0.38))
+    model = context.model
+    known = {measure.name: measure for measure in (*model.objectives, *model.measures)}
+    names = [name for name in progress if name not in ("generation", "hypervolume")]
+    shown = [known.get(name, Measure(name)) for name in names if not name.endswith(("_min", "_max"))]
+    if not shown:
+        raise UserError("This model records no statistics.")
+    grid = figures.Grid(len(shown), grid_columns(context, "measures"), (0.2, 0.38))
     for measure in shown:
         grid.add(
             figures.label(measure),
@@ -112,46 +120,45 @@ def measures(context: Context) -> Figure:
     return grid.figure(context.palette)
 
 
-@region("settings", ["run", "state", "version", "frame"], "This run")
+@region("settings", "This run")
 def settings(context: Context) -> list[Any]:
     """The settings of the generation on show, and the steering that led to them."""
     run = context.run
     manifest = run.manifest()
-    generation = context.view.frame or manifest.generation
+    generation = context.view[keys.FRAME] or manifest.generation
     own = run.settings().at(generation)
-    fields = type(own).model_fields
-    named = [
+    model = run.model_class()
+    defaults = model.settings_class.parse({})
+    always = (*model.basic, *model.sizes, "seed")
+    names = [
         name
-        for name in own.visible()
-        if name in (*own.basic, "population", "generations", "seed")
-        or getattr(own, name) != fields[name].default
+        for name in model.setting_names()
+        if name in always or getattr(own, name) != getattr(defaults, name)
     ]
-    values = {
-        fields[name].title or name: forms.as_text(getattr(own, name))
-        for name in named
-        if context.local or name not in own.folder_settings()
-    }
-    figures_ = {
-        name.replace("_", " ").capitalize().replace("Psi", "Ψ"): value
-        for name, value in run.summaries()[0].items()
-        if value is not None
-    }
-    return [
-        widgets.facts(values | {"Search time": duration(manifest.seconds)} | figures_),
-        *map(widgets.hint, [*_steering_so_far(run.settings(), generation), *own.remarks()]),
-        widgets.row(widgets.action("Run it again", "rerun", title="From the start, steering included")),
-    ]
+    hidden = [] if context.may_change else own.folder_settings()
+    facts = {own.title_of(name): forms.as_text(getattr(own, name)) for name in names if name not in hidden}
+    facts["Search time"] = duration(manifest.seconds)
+    summary, _ = run.summaries()
+    results = {model.summary_label(name): value for name, value in summary.items() if value is not None}
+    parts: list[Any] = [widgets.facts(facts | results)]
+    parts += map(widgets.hint, [*_steering_so_far(run, generation), *own.remarks()])
+    if can_start(model):
+        parts.append(
+            widgets.row(widgets.action("Run it again", "rerun", title="From the start, steering included"))
+        )
+    return parts
 
 
-def _steering_so_far(settings: Settings, generation: int) -> list[str]:
+def _steering_so_far(run: Run, generation: int) -> list[str]:
+    settings = run.settings()
     changes = [change for change in settings.changes if change.generation <= generation]
     if not changes:
         return []
     first = ", ".join(
-        f"{forms.short_title(type(settings), name)} {forms.as_text(getattr(settings, name))}"
-        for name in settings.steerable
+        f"{settings.short_title_of(name)} {forms.as_text(getattr(settings, name))}"
+        for name in run.model_class().steerable
     )
-    return [f"It began with {first}, and was steered: {steering_words(settings, changes)}."]
+    return [f"It began with {first}, and was steered: {changes_in_words(settings, changes)}."]
 
 
 @action("rerun")
@@ -163,3 +170,4 @@ def rerun(context: Context, values: Values) -> Reply:
 
 
 PANELS = (hypervolume, settings, measures)
+PARTS = (*PANELS, rerun)

@@ -6,9 +6,8 @@ import numpy as np
 
 from paretoscope.components.core import figures
 from paretoscope.components.core.context import Context
-from paretoscope.components.core.panel import FRONT, Answer, Panel
+from paretoscope.components.core.panel import Answer, Panel
 from paretoscope.components.explore.axes import (
-    AXIS_KEYS,
     axis_of,
     chosen_columns,
     drawn_note,
@@ -55,7 +54,6 @@ PROJECTIONS = tuple(
     Panel(
         f"projection-{keys}",
         partial(_projection, keys=keys),
-        (*FRONT, *AXIS_KEYS),
         title,
         "Blue designs are on the front; crosses are excluded. Draw a loop to keep only those inside.",
         height=17,

@@ -4,14 +4,23 @@ from typing import Any
 
 import numpy as np
 
-from paretoscope.components.core import figures
-from paretoscope.components.core.context import Context, cached
+from paretoscope.components.core import figures, keys
+from paretoscope.components.core.cache import cached
+from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import Trace
-from paretoscope.components.core.model_views import BENEATH, views_of
-from paretoscope.components.core.panel import FRONT, Answer, panel
+from paretoscope.components.core.model_views import BENEATH
+from paretoscope.components.core.panel import Answer, panel
 from paretoscope.components.explore import axes as axes_
-from paretoscope.components.explore.axes import AXIS_KEYS, Axis, hover, thinned, visible
-from paretoscope.components.explore.surface_controls import STYLES, controls, default_colour
+from paretoscope.components.explore.axes import Axis, hover, thinned, visible
+from paretoscope.components.explore.surface_controls import (
+    COLOUR,
+    SHOW_DOMINATED,
+    SHOW_EXCLUDED,
+    SHOW_KNEES,
+    STYLE,
+    controls,
+    default_colour,
+)
 from paretoscope.components.explore.traces import MOST_VERTICES, excluded_marker, mesh_of, points
 from paretoscope.engine.errors import UserError
 from paretoscope.engine.pareto.front import Front
@@ -24,7 +33,6 @@ knees_of = cached(4)(knees)
 
 @panel(
     "surface",
-    [*FRONT, *AXIS_KEYS, "style", "colour", "show_*", "critical", "overlay", "pins"],
     "The Pareto front",
     "No design on it can improve in one objective without losing in another. "
     "Click a design to choose it; drag to look around.",
@@ -32,12 +40,14 @@ knees_of = cached(4)(knees)
 )
 def surface(context: Context) -> Answer:
     front, view, palette = context.front, context.view, context.palette
-    others = {key: context.at(run=key, sampled=front.sampled) for key in view.overlay}
-    if any(other.model_name != context.model_name for other in others.values()):
+    others = {
+        key: context.at(keys.RUN.to(key) | keys.SAMPLED.to(front.sampled)) for key in view[keys.OVERLAY]
+    }
+    if any(other.model_class != context.model_class for other in others.values()):
         raise UserError("Only runs of the same model can be overlaid.")
-    dominated = view.option("show_dominated", len(front.objectives) == 1)
+    dominated = view.choice(SHOW_DOMINATED, (False, True), len(front.objectives) == 1)
     fronts = [*axes_.steady_fronts(context), *(other.front for other in others.values())]
-    excluded = view.option("show_excluded", True) and not front.eligible.all()
+    excluded = view[SHOW_EXCLUDED] and not front.eligible.all()
     if excluded:
         fronts.append(axes_.unconstrained(context.source.front))
     axes = [
@@ -67,10 +77,10 @@ def surface(context: Context) -> Answer:
             thinned(other.front.optimal, MOST_POINTS),
             axes,
             {"color": palette.series[index + 1]},
-            name=figures.text(other.job.title()),
+            name=figures.text(other.origin.title()),
         )
         traces.append(trace | {"customdata": None})
-    if view.option("show_knees", False):
+    if view[SHOW_KNEES]:
         traces.append(
             points(
                 front,
@@ -81,7 +91,7 @@ def surface(context: Context) -> Answer:
                 name="Knee points",
             )
         )
-    if pins := [row for row in view.pins if row < len(front)]:
+    if pins := [row for row in view[keys.PINS] if row < len(front)]:
         numbered = {
             "mode": "markers+text",
             "text": [str(number + 1) for number in range(len(pins))],
@@ -97,7 +107,7 @@ def surface(context: Context) -> Answer:
     meta = {"marks": [dict(zip("xyz", columns, strict=False))], "shareCamera": True}
     layout: dict[str, Any] = {"xaxis": axes[0].layout(), "yaxis": axes[1].layout()}
     if len(axes) == 3:
-        scenery = views_of(context.model_name).scenery(
+        scenery = context.model_views.extra_traces(
             context, columns, {axis.column: axis.value(np.arange(2)).tolist() for axis in axes}
         )
         if any(trace.get("meta") == BENEATH for trace in scenery):
@@ -117,7 +127,7 @@ def surface(context: Context) -> Answer:
 def _excluded_rows(context: Context, dominated: bool) -> np.ndarray:
     """All that a file or a condition rules out. What a range or a loop cuts off is drawn as it was."""
     whole = context.source.front
-    is_drawn = ~whole.where(*context.view.where).eligible
+    is_drawn = ~whole.where(*context.view[keys.WHERE]).eligible
     is_drawn[whole.optimal] = True
     return np.flatnonzero(~context.front.eligible & (is_drawn | dominated))
 
@@ -135,7 +145,7 @@ def _camera(front: Front, columns: list[str]) -> dict[str, Any]:
 def _front_traces(context: Context, rows: np.ndarray, axes: list[Axis], plain: bool) -> list[Trace]:
     """With `plain`, in one colour and with a name, to tell it from overlaid runs."""
     front, palette = context.front, context.palette
-    column = context.view.option("colour", "")
+    column = context.view[COLOUR]
     column = (
         column if column in front.numeric_columns else default_colour(context)
     )  # what-if has no feasibility
@@ -150,9 +160,9 @@ def _front_traces(context: Context, rows: np.ndarray, axes: list[Axis], plain: b
     }
     if plain:
         return [
-            points(front, few, axes, {"color": palette.series[0]}, name=figures.text(context.job.title()))
+            points(front, few, axes, {"color": palette.series[0]}, name=figures.text(context.origin.title()))
         ]
-    style = context.view.option("style", "both", STYLES)
+    style = context.view[STYLE]
     sheet = _sheet(front, thinned(rows, MOST_VERTICES), axes, values, colours) if style != "points" else None
     if len(axes) == 2 and sheet:
         sheet["line"] = {"color": palette.faint, "width": 2, "shape": sheet["line"]["shape"]}
@@ -200,15 +210,15 @@ def _note(context: Context, on_axes: int) -> str:
     front, view, count = context.front, context.view, len(context.front.optimal)
     if count == 0:
         return front.describe_exclusions()
-    within = " within the filters" if view.is_filtered else ""
+    within = " within the filters" if context.is_filtered else ""
     parts = [f"{count:,} of {counted(int(front.eligible.sum()), 'design')}{within} are on the front."]
-    if view.frame is not None:  # a snapshot may hold the front alone
-        parts = [f"In generation {view.frame:,}, the front{within} has {counted(count, 'design')}."]
+    if view[keys.FRAME] is not None:  # a snapshot may hold the front alone
+        parts = [f"In generation {view[keys.FRAME]:,}, the front{within} has {counted(count, 'design')}."]
     if context.source is not context.on_show:
         parts.insert(0, "What if: scored again, not evolved.")
     elif front.sampled:
         parts.insert(0, "Sampled scores.")
-    if view.is_filtered:
+    if context.is_filtered:
         parts.append(front.describe_exclusions())
     if on_axes < count:
         parts.append(f"{count - on_axes:,} lie beyond the axes.")

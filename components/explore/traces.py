@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from scipy.spatial import Delaunay, QhullError
 
 from paretoscope.components.core.figures import Trace
 from paretoscope.components.core.theme import Palette
@@ -41,8 +42,6 @@ def excluded_marker(palette: Palette, axes: list[Axis]) -> dict[str, Any]:
 
 def mesh_of(front: Front, rows: np.ndarray, axes: list[Axis]) -> Trace | None:
     """Triangles between neighbours in the floor's plane, without the long ones that would bridge gaps."""
-    from scipy.spatial import Delaunay, QhullError
-
     floor = np.column_stack([axis.share(front.table[axis.column][rows]) for axis in axes[:2]])
     try:
         triangles = Delaunay(floor).simplices

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from dash import html
 
-from paretoscope.components.core import widgets
+from paretoscope.components.core import keys, widgets
 from paretoscope.components.core.context import Context
-from paretoscope.components.core.panel import WEIGHTED, Answer, region
+from paretoscope.components.core.panel import Answer, region
+from paretoscope.components.core.view import cleared
 from paretoscope.engine.pareto.choice import terms
 from paretoscope.engine.pareto.front import Measure
 
@@ -17,9 +18,12 @@ RULES = {"sum": "Sum", "chebyshev": "Chebyshev"}
 
 def section(context: Context) -> html.Section:
     options = widgets.row(
-        widgets.choices("How to combine the objectives", "rule", RULES, also={"selected": None}),
+        widgets.choices("How to combine the objectives", keys.RULE, RULES, also=cleared(keys.SELECTED)),
         widgets.switch(
-            "Normalise", "normalize", context.normalizes_by_default, also={"weights": None, "selected": None}
+            "Normalise",
+            keys.NORMALIZE,
+            context.normalizes_by_default,
+            also=cleared(keys.WEIGHTS, keys.SELECTED),
         ),
         css_class="apart offstage",
     )
@@ -34,22 +38,31 @@ def section(context: Context) -> html.Section:
     return html.Section([heading, *live, options, front.slot(eager=True, hidden=True)])
 
 
-@region("sampling", ["run", "state", "frame", "if_*"])
+@region("sampling")
 def sampling(context: Context) -> list[Any]:
     """A switch between exact scores and the search's own, where the generation on show has both."""
-    if context.view.what_if or not context.has_two_scores:
+    if context.what_if or not _has_two_scores(context):
         return []
-    return [widgets.switch("Sampled", "sampled", also={"selected": None})]
+    return [widgets.switch("Sampled", keys.SAMPLED, also=cleared(keys.SELECTED))]
 
 
-@region("front", WEIGHTED)
+def _has_two_scores(context: Context) -> bool:
+    if not context.model_class or not context.run.version():
+        return False
+    context.view.watch(keys.FRAME)
+    exact = context.unwatched(keys.SAMPLED.to(False)).on_show.front
+    sampled = context.unwatched(keys.SAMPLED.to(True)).on_show.front
+    return sampled.sampled and not exact.sampled
+
+
+@region("front")
 def front(context: Context) -> Answer:
     return Answer(extra={"front": front_data(context)})
 
 
 def front_data(context: Context) -> dict[str, Any]:
     """Every optimal design, however few are drawn, at full precision."""
-    designs, normalize, rule = context.front, context.normalize, context.view.rule
+    designs, normalize, rule = context.front, context.normalize, context.view[keys.RULE]
     from_best = normalize or rule == "chebyshev"
     objectives = [
         {
@@ -86,3 +99,6 @@ def _term(measure: Measure, normalize: bool, from_best: bool) -> str:
 
 def _packed(values: np.ndarray) -> str:
     return base64.b64encode(values.astype("<f8").tobytes()).decode()
+
+
+PARTS = (sampling, front)

@@ -4,63 +4,56 @@ from typing import Any
 
 from dash import html
 
-from paretoscope.components.core import widgets
+from paretoscope.components.core import keys, widgets
 from paretoscope.components.core.actions import Reply, Values, action
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.panel import region
-from paretoscope.components.core.view import WHAT_IF
-from paretoscope.components.explore.evolve import start
+from paretoscope.components.core.view import cleared
+from paretoscope.components.explore.evolve import can_start, start
 from paretoscope.engine.errors import UserError
 from paretoscope.engine.runs.job import ACTIVE
 from paretoscope.engine.table import take
 
 
 def section(context: Context) -> html.Section | None:
-    if not context.model_name or not context.run.settings().what_if:
+    model = context.model_class
+    if not model or not model.what_if:
         return None
     return html.Section(sliders.slot(eager=True, className="stack"), className="what-if")
 
 
-@region("what-if", ["run", "state", "frame"])
+@region("what-if")
 def sliders(context: Context) -> list[Any]:
     run = context.run
     if run.status().state in ACTIVE or not run.version():
         return []
-    settings = run.settings().at(context.view.frame or run.manifest().generation)
+    model = run.model_class()
+    settings = run.settings().at(context.view[keys.FRAME] or run.manifest().generation)
     controls = []
-    for name, limits in settings.what_if.items():
+    for name, limits in model.what_if.items():
         value = getattr(settings, name)
-        controls.append(
-            widgets.slider(
-                type(settings).model_fields[name].title or name,
-                WHAT_IF + name,
-                widgets.ladder(*limits, isinstance(value, int)),
-                value,
-            )
-        )
-    reset = widgets.setter("Reset", dict.fromkeys(WHAT_IF + name for name in settings.what_if), quiet=True)
+        steps = widgets.ladder(*limits, whole=isinstance(value, int))
+        controls.append(widgets.slider(settings.title_of(name), keys.WHAT_IF.member(name), steps, value))
+    buttons = [widgets.setter("Reset", cleared(*map(keys.WHAT_IF.member, model.what_if)), quiet=True)]
+    if model.takes_seeds and can_start(model):
+        buttons.append(widgets.action("Evolve onward", "evolve-onward"))
     heading = widgets.row(
-        html.H2("What if"),
-        widgets.row(reset, widgets.action("Evolve onward", "evolve-onward"), css_class="when-moved offstage"),
-        css_class="apart",
+        html.H2("What if"), widgets.row(*buttons, css_class="when-moved offstage"), css_class="apart"
     )
     return [heading, html.Div(controls, className="sliders")]
 
 
 @action("evolve-onward")
 def evolve_onward(context: Context, values: Values) -> Reply:
-    """A new run from the front on show, no larger than the Quick preset."""
-    model, front = context.model, context.front
-    quick = model.settings.presets.get("Quick", {})
-    settings = model.settings.replace(
-        **{
-            name: min(size, getattr(model.settings, name))
-            for name, size in quick.items()
-            if isinstance(size, int)
-        }
-    )
+    """A new run from the front on show, no larger than the model's first preset."""
+    model = context.model
+    front = context.front
     if len(front.optimal) == 0:
         raise UserError("There is no design to start from: every one is filtered out.")
-    return start(
-        context, settings, model.inputs | {"seeds": model.seeds_from(take(front.table, front.optimal))}
-    )
+    quick = next(iter(model.presets.values()), {})
+    sizes = {name: min(quick[name], getattr(model.settings, name)) for name in model.sizes if name in quick}
+    seeds = model.seeds_from(take(front.table, front.optimal))
+    return start(context, model.settings.replace(**sizes), model.inputs | {"seeds": seeds})
+
+
+PARTS = (sliders, evolve_onward)

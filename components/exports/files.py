@@ -2,7 +2,6 @@
 
 import re
 from html import escape
-from importlib import resources
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -11,20 +10,18 @@ import numpy as np
 from dash import html
 from plotly.io.json import to_json_plotly
 
-from paretoscope.components.core import widgets
+from paretoscope.components.core import keys, widgets
 from paretoscope.components.core.actions import Reply, Values, action
+from paretoscope.components.core.assets import ASSETS, PLOTLY_JS
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import Figure
-from paretoscope.components.core.model_views import views_of
 from paretoscope.components.explore.axes import chosen_columns
 from paretoscope.components.explore.surface import surface
 from paretoscope.components.explore.weights import front_data
 from paretoscope.engine.pareto import export
 from paretoscope.engine.runs import archive
 
-ASSETS = Path(__file__).parents[2] / "assets"
-PLOTLY_JS = Path(str(resources.files("plotly") / "package_data" / "plotly.min.js"))
-STANDALONE_SCRIPTS = ("view.js", "pick.js", "weights.js", "marker.js", "plots.js")
+STANDALONE_SCRIPTS = ("_scope.js", "view.js", "pick.js", "weights.js", "marker.js", "plots.js")
 
 
 def menu(context: Context) -> html.Details:
@@ -33,7 +30,7 @@ def menu(context: Context) -> html.Details:
         "selection": "All designs within the filters, as CSV",
         "design": "This design, as JSON",
         "page": "A web page that works offline",
-    } | ({"archive": "The whole run, as an archive"} if context.model_name else {})
+    } | ({"archive": "The whole run, as an archive"} if context.model_class else {})
     buttons = [
         widgets.action(words, "export", {"what": what}, changes=False, css_class="menu-item")
         for what, words in items.items()
@@ -45,7 +42,7 @@ def menu(context: Context) -> html.Details:
 def download(context: Context, values: Values) -> Reply:
     what = values["what"]
     if what == "archive":
-        return _file([context.job.title()], "zip", archive.pack(context.run))
+        return _file([context.origin.title()], "zip", archive.pack(context.run))
     words = _description(context)
     if what == "page":
         return _file(words, "html", standalone_page(context).encode())
@@ -60,13 +57,13 @@ def download(context: Context, values: Values) -> Reply:
 def _description(context: Context) -> list[str]:
     """The title, and all that sets the designs on screen apart from the stored ones."""
     view = context.view
-    words = [context.job.title()]
-    if view.frame is not None:
-        words.append(f"generation {view.frame}")
+    words = [context.origin.title()]
+    if view[keys.FRAME] is not None:
+        words.append(f"generation {view[keys.FRAME]}")
     if context.front.sampled:
         words.append("sampled")
-    words += [f"what if {name} {value}" for name, value in view.what_if.items()]
-    if view.is_filtered:
+    words += [f"what if {name} {value}" for name, value in context.what_if.items()]
+    if context.is_filtered:
         words.append("filtered")
     return words
 
@@ -79,10 +76,10 @@ def _file(words: list[str], ending: str, content: bytes) -> Reply:
 
 def _design(context: Context, words: list[str]) -> Reply:
     front, row = context.front, context.row
-    if edited := views_of(context.model_name).edited(context):
+    if edited := context.model_views.edited(context):
         front, row = edited.design, 0
         words = [*words, edited.words]
-    model = context.model if context.model_name else None
+    model = context.model if context.model_class else None
     records = export.front_records(front, np.array([row]), model)
     return _file([*words, "design"], "json", export.json_text(records).encode())
 
@@ -95,7 +92,8 @@ def standalone_page(context: Context) -> str:
         "figure": drawn.figure,
         "front": front_data(context),
         "designs": _designs_within_reach(context, drawn.figure),
-        "view": view.model_dump(include={"theme", "weights", "camera", "selected"}),
+        "view": view.values_of([keys.WEIGHTS, keys.CAMERA, keys.SELECTED])
+        | {keys.THEME.name: view[keys.THEME]},
     }
     return Template((Path(__file__).parent / "standalone.html").read_text("utf-8")).substitute(
         title=escape(", ".join(_description(context))),
@@ -111,7 +109,7 @@ def _designs_within_reach(context: Context, figure: Figure) -> dict[str, Any]:
     """The names and numbers of all designs that a click or the sliders can choose, column by column."""
     front = context.front
     clickable = [trace["customdata"] for trace in figure["data"] if trace.get("customdata") is not None]
-    selected = [] if context.view.selected is None else [context.row]
+    selected = [] if context.view[keys.SELECTED] is None else [context.row]
     rows = np.unique(np.concatenate([front.optimal, selected, *clickable])).astype(int)
     columns = {*chosen_columns(context).values(), *(measure.name for measure in front.objectives)}
     name = next((name for name in front.columns if name not in front.numeric_columns), None)
@@ -121,3 +119,6 @@ def _designs_within_reach(context: Context, figure: Figure) -> dict[str, Any]:
         "reasons": {row: front.exclusion_of(row) for row in rows[~front.eligible[rows]].tolist()},
         "values": {column: front.table[column][rows].tolist() for column in columns},
     }
+
+
+PARTS = (download,)

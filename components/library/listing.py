@@ -2,122 +2,73 @@
 
 import time
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from dash import html
 
-from paretoscope.components.core import widgets
+from paretoscope.components.core import keys, widgets
 from paretoscope.components.core.actions import Reply, Values, action
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.panel import region
+from paretoscope.components.library.lookup import (
+    UNREADABLE,
+    await_release,
+    job_at,
+    openable,
+    own_job,
+    title_of,
+    titles,
+)
 from paretoscope.engine.errors import UserError
-from paretoscope.engine.imports.folder import Import
+from paretoscope.engine.gallery import OPENING_RUN
 from paretoscope.engine.runs import files
 from paretoscope.engine.runs.folder import Run
-from paretoscope.engine.runs.job import ACTIVE, POLL, Job
+from paretoscope.engine.runs.job import ACTIVE, Job
 from paretoscope.engine.studies.folder import Study
 from paretoscope.engine.workspace import Workspace
 
-OPENING_RUN = "gallery/ageing"
-RELEASE_SECONDS = 4
-# What reading a damaged folder can raise.
-UNREADABLE = (UserError, OSError, OverflowError, RecursionError, *files.DAMAGE)
-
-
-def job_at(workspace: Workspace, key: str) -> Job[Any]:
-    path = workspace.path(key)
-    if Import.is_at(path):
-        return Import(path)
-    return Study(path) if Study.is_at(path) else Run(path)
-
-
-def own_job(workspace: Workspace, key: str) -> Job[Any]:
-    if not workspace.is_own(key):
-        raise UserError("Bundled runs, opened folders and a study's runs stay as they are.")
-    return job_at(workspace, key)
-
-
-def await_release(job: Job[Any]) -> None:
-    """A job that has just stopped holds its folder a moment longer, while its workers end."""
-    deadline = time.monotonic() + RELEASE_SECONDS
-    while job.manifest().state not in ACTIVE and files.has_writer(job.path) and time.monotonic() < deadline:
-        time.sleep(POLL)
-
-
-def titles(workspace: Workspace, keys: list[str]) -> dict[str, str]:
-    """A damaged run is listed too: opening it says what is wrong."""
-    found = {}
-    for key in keys:
-        found[key] = f"{key} (cannot be read)"
-        with suppress(*UNREADABLE):
-            found[key] = job_at(workspace, key).title()
-    return found
-
-
-def model_of(workspace: Workspace, key: str) -> str | None:
-    with suppress(*UNREADABLE):
-        return job_at(workspace, key).manifest().model
-    return None
-
-
-def openable(workspace: Workspace) -> list[str]:
-    def is_front(path: Path) -> bool:
-        return Run.is_at(path) or Import.is_at(path)
-
-    return workspace.keys(is_front)
-
 
 def opening_key(workspace: Workspace) -> str:
-    """A run that is going on, so that a second tab attaches to it; else what was opened; else the gallery."""
+    """What was opened; else a run that is going on, so that a second tab attaches to it; else the gallery."""
+    if workspace.opened in openable(workspace):
+        return workspace.opened
     for key in filter(workspace.is_own, workspace.keys(Run.is_at)):
         with suppress(*UNREADABLE):
             run = Run(workspace.path(key))
             if run.status().state in ACTIVE and run.settings():
                 return key
-    return workspace.opened if workspace.opened in openable(workspace) else OPENING_RUN
+    return OPENING_RUN
 
 
-@region("run-chooser", ["run", "changes", "in_force"])
+@region("run-chooser")
 def chooser(context: Context) -> html.Label:
-    keys, current = openable(context.workspace), context.view.run
-    keys = [current, *keys] if current and current not in keys else keys
-    options = ({} if current else {"": "Open a run…"}) | titles(context.workspace, keys)
-    return widgets.select("", "run", options, css_class="", go=True)
+    context.view.watch(keys.IN_FORCE)  # steering changes a run's title
+    current = context.view[keys.RUN]
+    options = titles(context.workspace, openable(context.workspace))
+    if current not in options:
+        options = {current: title_of(context.workspace, current) if current else "Open a run…"} | options
+    return widgets.select("", keys.RUN, options, css_class="", go=True)
 
 
 def dialog() -> html.Dialog:
-    heading = widgets.row(
-        html.H2("Runs and fronts"), widgets.button("Close", quiet=True, data={"close": ""}), css_class="apart"
-    )
-    return html.Dialog(html.Div([heading, listing.slot(className="stack")], className="stack"), id="library")
+    return widgets.dialog("Runs and fronts", "library", listing.slot(className="stack"))
 
 
-@region("library-list", ["changes", "state"])
+@region("library-list")
 def listing(context: Context) -> list[Any]:
-    workspace = context.workspace
-    return [
-        entry(workspace, key, title, run=key) for key, title in titles(workspace, openable(workspace)).items()
-    ]
+    context.view.watch(keys.STATE)
+    return [_entry(context.workspace, key) for key in openable(context.workspace)]
 
 
-def entry(workspace: Workspace, key: str, title: str, **view: Any) -> html.Div:
-    """One line of a list: open, and for the user's own also rename and delete."""
-    state = "damaged"
-    with suppress(*UNREADABLE):
-        manifest = job_at(workspace, key).status()
-        state = f"{manifest.state}, {time.strftime('%d %b %H:%M', time.localtime(manifest.created))}"
-    opener = widgets.link("Open", **view)
+def _entry(workspace: Workspace, key: str) -> html.Div:
+    """One line of the list: open, and for the user's own also rename and delete."""
+    title = title_of(workspace, key)
+    state = html.Small(_state_in_words(workspace, key))
+    opener = widgets.link("Open", keys.RUN.to(key))
     if not workspace.is_own(key):
-        return html.Div(
-            [
-                html.Span(title),
-                widgets.row(html.Small("bundled" if key.startswith("gallery/") else state), opener),
-            ],
-            className="listed",
-        )
+        return html.Div([html.Span(title), widgets.row(state, opener)], className="listed")
     buttons = widgets.row(
-        html.Small(state),
+        state,
         widgets.action("Rename", "rename", {"key": key}, quiet=True),
         widgets.action("Delete", "delete", {"key": key}, quiet=True),
         opener,
@@ -125,6 +76,17 @@ def entry(workspace: Workspace, key: str, title: str, **view: Any) -> html.Div:
     return widgets.form(
         [widgets.field("", "title", title, help="Name"), buttons], "listed", key=f"{key} {title}"
     )
+
+
+def _state_in_words(workspace: Workspace, key: str) -> str:
+    if key in workspace.held:
+        return "in memory"
+    if key.startswith("gallery/"):
+        return "bundled"
+    with suppress(*UNREADABLE):
+        manifest = job_at(workspace, key).status()
+        return f"{manifest.state}, {time.strftime('%d %b %H:%M', time.localtime(manifest.created))}"
+    return "damaged"
 
 
 @action("rename")
@@ -142,13 +104,13 @@ def delete(context: Context, values: Values) -> Reply:
     job = own_job(workspace, key)
     if _is_going(job):
         raise UserError(f"This {job.noun} is still going. Stop it first.")
-    title = titles(workspace, [key])[key]
-    on_show = key in (context.view.run, context.view.study)
+    title = title_of(workspace, key)
+    on_show = key in (context.view[keys.RUN], context.view[keys.STUDY])
     ticket = workspace.discard(key)
     return Reply(
         notice=f"Deleted “{title}”.",
         undo=("restore", {"ticket": ticket, "show": on_show}) if ticket else None,
-        go={"page": context.view.page} if on_show else None,
+        go=keys.PAGE.to(context.view[keys.PAGE]) if on_show else None,
     )
 
 
@@ -164,5 +126,10 @@ def _is_going(job: Job[Any]) -> bool:
 def restore(context: Context, values: Values) -> Reply:
     workspace = context.workspace
     key = workspace.restore(values["ticket"])
-    view = {"page": "studies", "study": key} if Study.is_at(workspace.path(key)) else {"run": key}
-    return Reply(notice=f"Restored “{titles(workspace, [key])[key]}”.", go=view if values["show"] else None)
+    view = (
+        keys.PAGE.to("studies") | keys.STUDY.to(key) if Study.is_at(workspace.path(key)) else keys.RUN.to(key)
+    )
+    return Reply(notice=f"Restored “{title_of(workspace, key)}”.", go=view if values["show"] else None)
+
+
+PARTS = (chooser, listing, rename, delete, restore)

@@ -4,34 +4,17 @@ import io
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
-from urllib.parse import unquote
 
-from flask import Flask, abort, request
-
-from paretoscope.components.core.context import sheet_of
-from paretoscope.engine.errors import AmbiguousDecimal, UserError, explain
+from paretoscope.components.core.sources import sheet_of
+from paretoscope.engine.errors import AmbiguousDecimal, UserError
 from paretoscope.engine.imports.choice import Choice
 from paretoscope.engine.imports.folder import Import
+from paretoscope.engine.imports.objectives import front_of
+from paretoscope.engine.imports.suggestion import suggest
 from paretoscope.engine.pareto.conditions import Condition
 from paretoscope.engine.runs import archive
 from paretoscope.engine.runs.folder import Run
 from paretoscope.engine.workspace import Workspace
-
-MOST_BYTES = 300 * 2**20
-
-
-def connect(server: Flask, workspace: Workspace) -> None:
-    @server.post("/upload")
-    def upload() -> dict[str, Any]:
-        request.max_content_length = MOST_BYTES
-        name = unquote(
-            request.headers.get("X-File-Name") or abort(400)
-        )  # other sites cannot send this header
-        try:
-            return {"go": {"run": add_file(workspace, request.get_data(), name)}}
-        except (UserError, OSError) as error:
-            return {"error": explain(error)}
 
 
 def add_file(
@@ -66,9 +49,6 @@ def add_file(
 
 
 def _read_table(added: Import, choice: Choice | None, conditions: Sequence[str]) -> None:
-    from paretoscope.engine.imports.objectives import front_of
-    from paretoscope.engine.imports.suggestion import suggest
-
     sheet = sheet_of(added.path, added.manifest().decimal)
     for condition in conditions:
         Condition.parse(condition, list(sheet.table))

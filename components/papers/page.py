@@ -7,7 +7,7 @@ from dash import html
 
 from paretoscope.components.ageing import landscape
 from paretoscope.components.ageing import study as ageing_study
-from paretoscope.components.core import widgets
+from paretoscope.components.core import keys, widgets
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.panel import Panel
 from paretoscope.components.explore import progress
@@ -47,14 +47,13 @@ def _fixed(
     """Another page's panel, drawn for one view, and in sampled scores as the papers have them."""
 
     def draw(context: Context) -> Any:
-        return panel.draw(context.at(page="papers", sampled=True, **view))
+        return panel.draw(context.at(view | keys.PAGE.to("papers") | keys.SAMPLED.to(True)))
 
     return replace(
         panel,
         key=f"figure-{key}",
         draw=draw,
-        watch=(),
-        controls=lambda _: (),
+        controls=None,
         span=span,
         height=height or panel.height,
         title=title or panel.title,
@@ -64,7 +63,7 @@ def _fixed(
 
 
 def _across_damage(context: Context) -> Any:
-    runs = {title: context.at(run=key, sampled=True) for title, key in DAMAGE_RUNS.items()}
+    runs = {title: context.at(keys.RUN.to(key) | keys.SAMPLED.to(True)) for title, key in DAMAGE_RUNS.items()}
     return ageing_study.side_by_side(runs)
 
 
@@ -151,7 +150,7 @@ EXHIBITS = {
         "Figure 5C", (_fixed("5C", dynamics.geometry, run=BASELINE),), _explore(BASELINE, focus="geometry")
     ),
 }
-PANELS = tuple(panel for exhibit in EXHIBITS.values() for panel in exhibit.panels)
+PARTS = tuple(panel for exhibit in EXHIBITS.values() for panel in exhibit.panels)
 
 
 def layout(context: Context) -> html.Div:
@@ -203,7 +202,7 @@ def _figure(context: Context, finding: Finding) -> html.Section:
             className="claim",
         ),
         widgets.hint(finding.caveat),
-        widgets.row(*(widgets.link(words, **view) for words, view in exhibit.openers.items())),
+        widgets.row(*(widgets.link(words, view) for words, view in exhibit.openers.items())),
     ]
     return html.Section(
         [

@@ -1,20 +1,22 @@
 """Dynamics: responses to gratings as PCA trajectories, their measures, and orientation tuning."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any, Literal
 
 import numpy as np
 
-from paretoscope.components.core import figures, widgets
+from paretoscope.components.core import figures, keys, widgets
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import Figure, Trace
-from paretoscope.components.core.panel import DESIGN, SOURCE, panel, region
+from paretoscope.components.core.panel import grid_columns, panel, region
 from paretoscope.components.core.theme import Palette
+from paretoscope.components.core.view import Key
 from paretoscope.components.reservoir.compared import chosen, compared_circuits
+from paretoscope.engine.reservoir.model import ReservoirModel
+from paretoscope.engine.reservoir.responses import Trajectory
 from paretoscope.engine.table import spread_rows
 
-if TYPE_CHECKING:
-    from paretoscope.engine.reservoir.responses import Trajectory
-
+PART = Key[Literal["feeding", "reservoir", "readouts"]]("part", "feeding")
+OWN_SCALE = Key[bool]("own_scale", False)
 PARTS = {"feeding": "Feeding units", "reservoir": "Whole reservoir", "readouts": "Readouts"}
 GRATINGS = [f"{angle}°{phase}" for angle in (0, 45, 90, 135) for phase in ("", " shifted")]
 MOST_POINTS, MOST_FRAMES, MILLISECONDS_A_FRAME = 2000, 1000, 50
@@ -22,11 +24,11 @@ CAMERA = {"eye": {"x": 1.15, "y": 1.15, "z": 0.7}, "center": {"x": 0, "y": 0, "z
 
 
 def _part(context: Context) -> str:
-    return context.view.option("part", "feeding", PARTS)
+    return context.view[PART]
 
 
 def _part_menu(context: Context) -> list[Any]:
-    return [widgets.choices("Units", "part", PARTS)]
+    return [widgets.choices("Units", PART, PARTS)]
 
 
 def _loops(palette: Palette, trajectory: "Trajectory", width: float = 3, **options: Any) -> list[Trace]:
@@ -66,9 +68,7 @@ def _scene(points: np.ndarray, titles: bool = True) -> dict[str, Any]:
     return axes | {"camera": CAMERA}
 
 
-@panel(
-    "trajectory", [*DESIGN, "part"], "Response to gratings", "One loop of activity for each of eight stimuli."
-)
+@panel("trajectory", "Response to gratings", "One loop of activity for each of eight stimuli.")
 def trajectory(context: Context) -> Figure:
     own = chosen(context).responses.trajectory(_part(context))
     return figures.figure(
@@ -81,11 +81,10 @@ def trajectory(context: Context) -> Figure:
 
 @panel(
     "trajectories",
-    [*DESIGN, "part", "own_scale"],
     "PCA trajectories",
     "Activity in its three main components, coloured by stimulus. "
     "Separate loops mean that the circuit tells the stimuli apart.",
-    controls=lambda context: [*_part_menu(context), widgets.switch("Each on its own scale", "own_scale")],
+    controls=lambda context: [*_part_menu(context), widgets.switch("Each on its own scale", OWN_SCALE)],
     span=6,
     height=21,
 )
@@ -96,7 +95,7 @@ def trajectories(context: Context) -> Figure:
     }
     everything, own_scale = (
         np.concatenate([path.points for path in paths.values()]),
-        context.view.option("own_scale", False),
+        context.view[OWN_SCALE],
     )
     traces, layout, titles = [], {}, []
     for index, (name, path) in enumerate(paths.items()):
@@ -128,21 +127,21 @@ def trajectories(context: Context) -> Figure:
 
 
 def _frames(context: Context) -> np.ndarray:
-    settings = context.model.settings
+    settings = context.model_as(ReservoirModel).settings
     return spread_rows(2 * len(GRATINGS) * settings.stimulus_steps * settings.stimulus_repeats, MOST_FRAMES)
 
 
-@region("time-player", SOURCE)
+@region("time-player")
 def time_player(context: Context) -> Any:
     steps = _frames(context).tolist()
     return widgets.slider(
-        "Step", "step", range(len(steps)), 0, "inline", playable=MILLISECONDS_A_FRAME, labels=steps
+        "Step", keys.STEP, range(len(steps)), 0, "inline", playable=MILLISECONDS_A_FRAME, labels=steps
     )
 
 
-@panel("stimulus", DESIGN)
+@panel("stimulus")
 def stimulus(context: Context) -> Figure:
-    side = context.model.settings.side
+    side = context.model_as(ReservoirModel).settings.side
     pictures = chosen(context).responses.pixels[_frames(context)].reshape(-1, side, side).round(2)
     cells = {
         "type": "heatmap",
@@ -173,7 +172,6 @@ def stimulus(context: Context) -> Figure:
 
 @panel(
     "in-time",
-    [*DESIGN, "part"],
     "In time",
     "The chosen circuit's state, as the stimuli, in the small picture, come and go.",
     controls=lambda _: [
@@ -197,13 +195,12 @@ def in_time(context: Context) -> Figure:
 
 @panel(
     "tuning",
-    DESIGN,
     "Orientation tuning",
     "Each unit's response to each orientation, relative to its strongest.",
     height=21,
 )
 def tuning(context: Context) -> Figure:
-    responses, layer = chosen(context).responses.tuning(), context.model.settings.layer
+    responses, layer = chosen(context).responses.tuning(), context.model_as(ReservoirModel).settings.layer
     relative = responses / np.maximum(responses.max(axis=1, keepdims=True), 1e-12)
     cells = {
         "type": "heatmap",
@@ -234,7 +231,6 @@ def tuning(context: Context) -> Figure:
 
 @panel(
     "geometry",
-    DESIGN,
     "Shape of the trajectories",
     "Separation is how well clusters match the stimuli; volume is relative to the largest of each group.",
     span=6,
@@ -244,7 +240,7 @@ def geometry(context: Context) -> Figure:
     specimens, palette, grid = (
         compared_circuits(context),
         context.palette,
-        figures.Grid(4, context.columns_for("geometry"), (0.16, 0.3)),
+        figures.Grid(4, grid_columns(context, "geometry"), (0.16, 0.3)),
     )
     colours = {
         "Chosen": palette.accent,

@@ -8,11 +8,13 @@ from dash import html
 from paretoscope.components.core import figures, widgets
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import Figure
-from paretoscope.components.core.panel import DESIGN, panel, region
+from paretoscope.components.core.panel import grid_columns, panel, region
 from paretoscope.components.reservoir.compared import chosen, compared_circuits
+from paretoscope.engine.reservoir import wiring
+from paretoscope.engine.reservoir.model import ReservoirModel
 
 
-@region("audit", DESIGN)
+@region("audit")
 def audit(context: Context) -> html.Dl:
     measures = chosen(context).audit[1]
     return widgets.facts(
@@ -25,7 +27,6 @@ def audit(context: Context) -> html.Dl:
 
 @panel(
     "information",
-    DESIGN,
     "Information flow",
     "Transfer entropy from each input pixel to each readout, in bits.",
     span=6,
@@ -34,7 +35,7 @@ def audit(context: Context) -> html.Dl:
 def information(context: Context) -> Figure:
     audits = {name: specimen.audit for name, specimen in compared_circuits(context).items()}
     grid, most = (
-        figures.Grid(len(audits), context.columns_for("information"), (0.14, 0.3)),
+        figures.Grid(len(audits), grid_columns(context, "information"), (0.14, 0.3)),
         max(pairs.max() for pairs, _ in audits.values()),
     )
     ticks = {
@@ -66,19 +67,19 @@ def information(context: Context) -> Figure:
 
 @panel(
     "strengths",
-    DESIGN,
     "Link strengths",
     "Excitatory and inhibitory links within each layer, and forward and backward between layers.",
     span=6,
     height=19,
 )
 def strengths(context: Context) -> Figure:
-    from paretoscope.engine.reservoir.wiring import strengths
-
     specimens, palette = compared_circuits(context), context.palette
-    grid = figures.Grid(len(specimens), context.columns_for("strengths"), (0.14, 0.3))
+    grid = figures.Grid(len(specimens), grid_columns(context, "strengths"), (0.14, 0.3))
     for name, specimen in specimens.items():
-        groups, traces = strengths(specimen.weights, context.model.settings.side), []
+        groups, traces = (
+            wiring.strengths(specimen.weights, context.model_as(ReservoirModel).settings.side),
+            [],
+        )
         for sign, kind, colour in (
             (1, "Excitatory", palette.excitatory),
             (-1, "Inhibitory", palette.inhibitory),
@@ -108,20 +109,17 @@ def strengths(context: Context) -> Figure:
 
 @region(
     "graph-measures",
-    DESIGN,
     "Measures",
     "Evolution can exploit one fixed signal, so te is also measured on a fresh one, and with the "
     "input shifted.",
     span=6,
 )
 def graph_measures(context: Context) -> Any:
-    from paretoscope.engine.reservoir import wiring
-
     lines = []
     for name, specimen in compared_circuits(context).items():
         weights = specimen.weights
         graph = [
-            wiring.cost(weights, context.model.settings.side),
+            wiring.cost(weights, context.model_as(ReservoirModel).settings.side),
             wiring.density(weights),
             wiring.modularity(weights),
             wiring.clustering(weights),

@@ -9,6 +9,7 @@ from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import Figure
 from paretoscope.components.core.panel import Answer, panel
 from paretoscope.components.explore.axes import drawn_note, thinned
+from paretoscope.engine.reservoir.model import ReservoirModel
 from paretoscope.engine.table import Rows, Table, length
 
 MOST_DOTS = 900
@@ -17,14 +18,17 @@ GREYS = [[0, "#000000"], [1, "#ffffff"]]
 
 @panel(
     "all-circuits",
-    ["run", "version"],
     "Every circuit tried",
     "The measures against each other. Dotted lines are the means over all circuits.",
     span=6,
     height=32,
 )
 def all_circuits(context: Context) -> Answer:
-    state, palette, measures = context.stored().state, context.palette, context.model.measures
+    state, palette, measures = (
+        context.stored().state,
+        context.palette,
+        {measure.name: measure for measure in ReservoirModel.measures},
+    )
     history = state["history"]
     some = thinned(np.arange(length(history)), MOST_DOTS)
     groups: dict[str, tuple[Table, Rows, str]] = {
@@ -66,15 +70,17 @@ def all_circuits(context: Context) -> Answer:
 
 @panel(
     "signal",
-    ["run"],
     "The signal",
     "Scenes are cut from photographs. A small patch wanders through each, like a moving eye.",
     span=3,
     height=24,
 )
 def signal(context: Context) -> Figure:
-    settings, palette = context.model.settings, context.palette
-    preview = {name: column[0] for name, column in context.model.evaluator.signals["preview"].items()}
+    settings, palette = context.model_as(ReservoirModel).settings, context.palette
+    preview = {
+        name: column[0]
+        for name, column in context.model_as(ReservoirModel).evaluator.signals["preview"].items()
+    }
 
     def squares(corners: np.ndarray, side: float, colour: str, width: float) -> dict[str, object]:
         down, across = (

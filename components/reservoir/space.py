@@ -4,28 +4,27 @@ import numpy as np
 
 from paretoscope.components.core import figures
 from paretoscope.components.core.context import Context
-from paretoscope.components.core.panel import DESIGN, Answer, panel
+from paretoscope.components.core.panel import Answer, panel
 from paretoscope.components.reservoir.compared import chosen
 from paretoscope.components.reservoir.wiring import LAYERS
+from paretoscope.engine.reservoir.model import ReservoirModel
+from paretoscope.engine.reservoir.wiring import positions
 
 MOST_LINKS_IN_SPACE = 150
 
 
 @panel(
     "space",
-    DESIGN,
     "In space",
     "The chosen circuit on its grid. Long, strong links make up the wiring cost.",
     span=3,
     height=24,
 )
 def space(context: Context) -> Answer:
-    from paretoscope.engine.reservoir.wiring import positions
-
     weights, palette, places = (
         chosen(context).weights,
         context.palette,
-        positions(context.model.settings.side),
+        positions(context.model_as(ReservoirModel).settings.side),
     )
     receivers, senders = np.nonzero(weights * ~np.eye(len(weights), dtype=bool))
     order = np.argsort(-np.abs(weights[receivers, senders]))[:MOST_LINKS_IN_SPACE]

@@ -9,7 +9,9 @@ from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import Figure
 from paretoscope.components.core.panel import panel
 from paretoscope.components.reservoir.wiring import matrices
-from paretoscope.components.studies.results import STUDY, naming_damage, outcomes_of, study_of
+from paretoscope.components.studies.results import naming_damage, outcomes_of
+from paretoscope.engine.reservoir.model import MEASURES
+from paretoscope.engine.reservoir.wiring import consensus as consensus_of
 from paretoscope.engine.studies.outcome import Outcome
 
 MOST_SEEDS = 20
@@ -21,7 +23,6 @@ def _name(outcome: Outcome) -> str:
 
 @panel(
     "conditions",
-    STUDY,
     "Progress under each set of objectives",
     "The mean over the population. With several seeds, a band spans them. Spikes may leave the plot.",
     span=6,
@@ -29,9 +30,7 @@ def _name(outcome: Outcome) -> str:
 )
 @naming_damage
 def progress(context: Context) -> Figure:
-    from paretoscope.engine.reservoir.model import MEASURES
-
-    study, palette, grid = study_of(context), context.palette, figures.Grid(len(MEASURES), gaps=(0.18, 0))
+    study, palette, grid = context.study, context.palette, figures.Grid(len(MEASURES), gaps=(0.18, 0))
     tables = {
         _name(outcome): [study.run(member).progress() for member in outcome.members[:MOST_SEEDS]]
         for outcome in outcomes_of(context)
@@ -56,7 +55,6 @@ def progress(context: Context) -> Figure:
 
 @panel(
     "conditions-consensus",
-    STUDY,
     "Consensus wiring under each set",
     "The mean sign of each link over the 100 highest in te, for the first seed.",
     span=6,
@@ -64,11 +62,9 @@ def progress(context: Context) -> Figure:
 )
 @naming_damage
 def consensus(context: Context) -> Figure:
-    from paretoscope.engine.reservoir.wiring import consensus
-
-    study = study_of(context)
+    study = context.study
     groups = {
-        _name(outcome): consensus(study.run(outcome.members[0]).state()["highest"]["genome"])
+        _name(outcome): consensus_of(study.run(outcome.members[0]).state()["highest"]["genome"])
         for outcome in outcomes_of(context)
     }
     return matrices(context.palette, groups, 1, "Mean sign", columns=min(4, len(groups)))

@@ -18,4 +18,12 @@ VIEWS = ModelViews(
     },
     study=study.cards,
     colour="density",
+    parts=(
+        dynamics.PART,
+        dynamics.OWN_SCALE,
+        dynamics.time_player,
+        dynamics.stimulus,
+        study.progress,
+        study.consensus,
+    ),
 )

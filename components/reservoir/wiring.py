@@ -7,9 +7,10 @@ import numpy as np
 from paretoscope.components.core import figures
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import Figure
-from paretoscope.components.core.panel import DESIGN, panel
+from paretoscope.components.core.panel import grid_columns, panel
 from paretoscope.components.core.theme import Palette
 from paretoscope.components.reservoir.compared import chosen, compared_circuits
+from paretoscope.engine.reservoir.wiring import consensus as consensus_of
 
 LAYERS = ("Input", "Hidden", "Feeding")
 
@@ -61,7 +62,7 @@ def matrices(
     return grid.figure(palette)
 
 
-@panel("wiring", DESIGN, "Wiring", "Sender across; red excites, blue inhibits.")
+@panel("wiring", "Wiring", "Sender across; red excites, blue inhibits.")
 def wiring(context: Context) -> Figure:
     figure = matrices(context.palette, {"": chosen(context).weights})
     figure["layout"]["margin"]["t"] = 2
@@ -72,7 +73,6 @@ def wiring(context: Context) -> Figure:
 
 @panel(
     "wirings",
-    DESIGN,
     "Wiring matrices",
     "Top and bottom are the highest and lowest in te of all circuits tried; "
     "the random one is from the first generation.",
@@ -84,24 +84,21 @@ def wirings(context: Context) -> Figure:
         context.palette,
         {name: specimen.weights for name, specimen in compared_circuits(context).items()},
         scale="Weight",
-        columns=context.columns_for("wirings"),
+        columns=grid_columns(context, "wirings"),
     )
 
 
 @panel(
     "consensus",
-    ["run", "version"],
     "Consensus wiring",
     "The mean sign of each link. Strong colour means that the circuits agree.",
     span=6,
     height=24,
 )
 def consensus(context: Context) -> Figure:
-    from paretoscope.engine.reservoir.wiring import consensus
-
     state = context.stored().state
     groups = {
-        f"The {len(state[name]['te'])} {name} in te": consensus(state[name]["genome"])
+        f"The {len(state[name]['te'])} {name} in te": consensus_of(state[name]["genome"])
         for name in ("highest", "lowest")
     }
     return matrices(context.palette, groups, 1, "Mean sign")

@@ -1,65 +1,69 @@
 """Forms that derive from a model's settings."""
 
 from collections.abc import Iterable
-from typing import Any, Literal, get_args, get_origin
+from typing import Any
 
 from dash import html
 
-from paretoscope.components.core import widgets
+from paretoscope.components.core import keys, widgets
 from paretoscope.components.core.actions import Values
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.view import Patch
 from paretoscope.engine import catalogue
 from paretoscope.engine.errors import SettingsError
+from paretoscope.engine.model import Model
 from paretoscope.engine.settings import Settings
 from paretoscope.engine.workspace import Workspace
 
 
-def model_menu(key: str, fallback: str, **behaviour: Any) -> html.Label:
-    labels = {name: catalogue.settings_class(name).label for name in catalogue.model_names()}
-    return widgets.select("Model", key, labels, fallback, css_class="", **behaviour)
+def model_menu(context: Context, preferred: str, also: Patch) -> tuple[type[Model[Any]], html.Label]:
+    """The model that a form is for, and its menu. A job can run only those that are installed."""
+    models = catalogue.working_models()
+    default = preferred if preferred in models else next(iter(models))
+    labels = {name: model.label for name, model in models.items()}
+    menu = widgets.select("Model", keys.MODEL, labels, default, css_class="", also=also)
+    return models[context.view.choice(keys.MODEL, models, default)], menu
 
 
 def as_text(value: Any) -> str:
     return ",".join(value) if isinstance(value, tuple) else str(value)
 
 
-def short_title(settings: type[Settings], name: str) -> str:
-    """A setting's symbol, or else the last word of its title."""
-    return (settings.model_fields[name].title or name).split()[-1]
+def as_control_value(value: Any) -> Any:
+    """A number for a slider, and text for a menu."""
+    return value if type(value) in (int, float) else as_text(value)
 
 
 def options_for(settings: type[Settings], name: str, workspace: Workspace) -> dict[str, str] | None:
     """The choices of a setting that has a fixed few."""
-    field = settings.model_fields[name]
     if name in settings.folder_settings():
         return {"": "Bundled"} | {folder: folder for folder in workspace.input_folders(name)}
-    if get_origin(field.annotation) is Literal:
-        return {value: value for value in get_args(field.annotation)}
-    if isinstance(field.default, tuple) and name in settings.study_axes:
-        return {value: value.replace(",", " + ") for value in settings.study_axes[name]}
-    return None
+    return {value: value.replace(",", " + ") for value in settings.choices(name)} or None
 
 
-def fields(values: Settings, names: Iterable[str], workspace: Workspace) -> html.Div:
-    settings, boxes = type(values), []
-    for name in names:
-        field, value = settings.model_fields[name], getattr(values, name)
-        css_class = "wide" if isinstance(value, tuple) else ""
-        options = options_for(settings, name, workspace)
-        # A default may depend on other settings, so its box stays empty and shows it in grey.
-        given = bool(options) or name in values.model_fields_set or name in settings.basic
-        text = {} if options else {"placeholder": as_text(value)}
-        boxes.append(
-            widgets.field(
-                field.title or name,
-                name,
-                as_text(value) if given else "",
-                options,
-                field.description or "",
-                css_class,
-                **text,
-            )
-        )
-    return widgets.grid(boxes)
+def fields(model: type[Model[Any]], values: Settings, names: Iterable[str], workspace: Workspace) -> html.Div:
+    return widgets.grid([_field(values, name, name in model.basic, workspace) for name in names])
+
+
+def _field(values: Settings, name: str, is_basic: bool, workspace: Workspace) -> html.Label:
+    """A default may depend on other settings, so its box stays empty and shows it in grey."""
+    settings = type(values)
+    value = getattr(values, name)
+    options = options_for(settings, name, workspace)
+    is_filled = options or is_basic or name in values.model_fields_set
+    return widgets.field(
+        settings.title_of(name),
+        name,
+        as_text(value) if is_filled else "",
+        options,
+        help=settings.model_fields[name].description or "",
+        css_class="wide" if isinstance(value, tuple) else "",
+        placeholder=as_text(value),
+    )
+
+
+def more_settings(boxes: html.Div) -> html.Details:
+    return html.Details([html.Summary("More settings"), boxes], className="more")
 
 
 def typed_settings(settings: type[Settings], values: Values, workspace: Workspace) -> dict[str, Any]:

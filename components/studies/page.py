@@ -5,20 +5,20 @@ from typing import Any
 
 from dash import html
 
-from paretoscope.components.core import widgets
+from paretoscope.components.core import keys, widgets
 from paretoscope.components.core.context import Context
-from paretoscope.components.core.model_views import views_of
 from paretoscope.components.core.panel import Answer, region
-from paretoscope.components.library import listing as library
+from paretoscope.components.library import lookup
+from paretoscope.components.running import forms
 from paretoscope.components.running.progress import gauge, poll_interval, stop_or_resume, stop_patch
 from paretoscope.components.studies import planning, results
 from paretoscope.engine import catalogue
 from paretoscope.engine.errors import explain
+from paretoscope.engine.gallery import OPENING_STUDY
 from paretoscope.engine.runs.job import ACTIVE
 from paretoscope.engine.studies.folder import Study, StudyManifest
 from paretoscope.engine.workspace import Workspace
 
-OPENING_STUDY = "gallery/pressure"
 MOST_FAILURES = 5
 
 
@@ -28,7 +28,7 @@ def opening_key(workspace: Workspace) -> str:
     if workspace.opened in keys:
         return workspace.opened
     for key in filter(workspace.is_own, keys):
-        with suppress(*library.UNREADABLE):
+        with suppress(*lookup.UNREADABLE):
             _checked_manifest(Study(workspace.path(key)))
             return key
     return OPENING_STUDY
@@ -37,20 +37,21 @@ def opening_key(workspace: Workspace) -> str:
 def _checked_manifest(study: Study) -> StudyManifest:
     """Valid JSON of the right shape may still hold a plan that makes no sense."""
     manifest = study.manifest()
-    settings = catalogue.settings_class(manifest.model)
+    model = catalogue.model_class(manifest.model)
     with study.reading(study.manifest_file):
-        if settings.study_axes.keys() - manifest.axes.keys() or not all(manifest.axes.values()):
+        if model.study_axes.keys() - manifest.axes.keys() or not all(manifest.axes.values()):
             raise ValueError("a list of values is missing")
-    settings.parse(manifest.settings)
+    manifest.shared_settings()
     return manifest
 
 
 def layout(context: Context) -> html.Div:
-    study = results.study_of(context)
+    study = context.study
     try:
-        cards = [*views_of(_checked_manifest(study).model).study(context), results.table.card(context)]
+        views = context.registry.views_of(catalogue.model_class(_checked_manifest(study).model))
+        cards = [*views.study(context), results.table.card(context)]
         sheet: list[Any] = [status.slot(eager=True, className="stack"), html.Div(cards, className="cards")]
-    except library.UNREADABLE as error:
+    except lookup.UNREADABLE as error:
         heading = widgets.row(
             html.H1("This study cannot be read"), _delete_button(context), css_class="apart"
         )
@@ -61,27 +62,28 @@ def layout(context: Context) -> html.Div:
     )
 
 
-@region("study-menu", ["study", "changes"])
+@region("study-menu")
 def menu(context: Context) -> html.Label:
-    titles = library.titles(context.workspace, context.workspace.keys(Study.is_at))
-    return widgets.select("Study", "study", titles, css_class="", go=True, also={"page": "studies"})
+    titles = lookup.titles(context.workspace, context.workspace.keys(Study.is_at))
+    return widgets.select("Study", keys.STUDY, titles, css_class="", go=True, also=keys.PAGE.to("studies"))
 
 
 def _delete_button(context: Context) -> html.Button | None:
-    key = context.view.study or ""
+    key = context.view[keys.STUDY]
     if not context.workspace.is_own(key):
         return None
     question = "Delete this study and all its runs?"
     return widgets.action("Delete", "delete", {"key": key}, quiet=True, confirm=question)
 
 
-@region("study-status", ["study", "changes", "stopping"])
+@region("study-status")
 def status(context: Context) -> Answer:
-    study = results.study_of(context)
+    study = context.study
+    context.view.watch(keys.CHANGES)  # an action may have stopped or resumed it
     manifest = study.status()
     state = manifest.state
     buttons = widgets.row(
-        None if state == "finished" else stop_or_resume(context, context.view.study or "", state),
+        None if state == "finished" else stop_or_resume(context, context.view[keys.STUDY], state),
         None if state in ACTIVE else _delete_button(context),
     )
     children = [
@@ -94,16 +96,19 @@ def status(context: Context) -> Answer:
             for member, reason in list(manifest.failures.items())[:MOST_FAILURES]
         ]
         children += [*gauge(context, manifest, manifest.done, manifest.total, "Run"), *failures]
-    patch = {"version": study.version()} | stop_patch(state)
+    patch = keys.VERSION.to(study.version()) | stop_patch(state)
     return Answer(children=children, patch=patch, again=poll_interval(state))
 
 
 def _about(manifest: StudyManifest) -> str:
-    words = [
-        f"{name} {value}"
-        for name, value in manifest.settings.items()
-        if name in ("method", "population", "generations", "replicates")
-    ]
+    """What all conditions share, of the settings that matter most."""
+    model = catalogue.model_class(manifest.model)
+    settings = manifest.shared_settings()
+    names = [name for name in dict.fromkeys([*model.basic, *model.sizes]) if name not in manifest.axes]
+    words = [f"{name.replace('_', ' ')} {forms.as_text(getattr(settings, name))}" for name in names]
     if manifest.seeds > 1:
         words.append(f"seeds {manifest.seeds}")
     return f"{', '.join(words).capitalize()}."
+
+
+PARTS = (menu, status, *planning.PARTS, *results.PARTS)

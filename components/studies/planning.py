@@ -6,15 +6,17 @@ from typing import Any
 
 from dash import html
 
-from paretoscope.components.core import widgets
+from paretoscope.components.core import keys, widgets
 from paretoscope.components.core.actions import Reply, Values, action
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.panel import region
+from paretoscope.components.core.view import Key, Patch, cleared
 from paretoscope.components.running import forms
 from paretoscope.engine import catalogue
 from paretoscope.engine.errors import SettingsError, UserError
 from paretoscope.engine.search.threads import core_count
-from paretoscope.engine.settings import Settings
+from paretoscope.engine.settings import Settings, Strict
+from paretoscope.engine.studies.estimate import estimate
 from paretoscope.engine.studies.folder import Study, StudyManifest, members_of, plan
 from paretoscope.engine.words import counted, duration
 
@@ -23,60 +25,69 @@ THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
 DECIMAL_COMMA = re.compile(r"\d+,\d+")
 
 
-@region("study-form", ["model"])
+class Draft(Strict):
+    """A study as it was last estimated."""
+
+    plan: str  # its manifest, as JSON
+    words: str
+
+    @property
+    def manifest(self) -> StudyManifest:
+        return StudyManifest.model_validate_json(self.plan)
+
+
+DRAFT = Key[Draft | None]("draft", None, "visit")
+
+
+@region("study-form")
 def form(context: Context) -> Any:
-    model = context.view.option("model", catalogue.model_names()[0], catalogue.model_names())
-    settings = catalogue.settings_class(model)
+    model, menu = forms.model_menu(context, "", also=cleared(DRAFT))
+    workspace = context.workspace
+    defaults = model.settings_class.parse({})
     lists = []
-    for name, values in settings.study_axes.items():
+    for name, values in model.study_axes.items():
         text = ", ".join(map(_as_typed, values))
-        lists.append(
-            widgets.field(f"{settings.model_fields[name].title}: a list", name, text, css_class="wide")
-        )
-    rest = [name for name in settings.visible() if name not in settings.study_axes]
-    sizes = [name for name in rest if name in (*settings.basic, "population", "generations", "replicates")]
-    defaults = settings.parse({})
-    seeds = [] if "replicates" in rest else [widgets.field("Seeds", "seeds", 1)]
-    more = html.Details(
-        [
-            html.Summary("More settings"),
-            forms.fields(defaults, [name for name in rest if name not in sizes], context.workspace),
-        ],
-        className="more",
-    )
+        lists.append(widgets.field(f"{defaults.title_of(name)}: a list", name, text, css_class="wide"))
+    shared = [name for name in model.setting_names() if name not in model.study_axes]
+    main = [name for name in shared if name in (*model.basic, *model.sizes)]
+    rest = [name for name in shared if name not in main]
     estimator = widgets.action(
-        "Estimate the time", "estimate", {"model": model}, primary=True, data={"meanwhile": "Estimating…"}
+        "Estimate the time",
+        "estimate",
+        {"model": model.name},
+        primary=True,
+        data={"meanwhile": "Estimating…"},
     )
     parts = [
         html.H2("A new study"),
-        forms.model_menu("model", catalogue.model_names()[0], also={"draft": None}),
-        widgets.grid([*lists, *seeds]),
-        forms.fields(defaults, sizes, context.workspace),
-        more,
+        menu,
+        widgets.grid([*lists, widgets.field("Seeds", "seeds", 1, help="Runs of each condition")]),
+        forms.fields(model, defaults, main, workspace),
+        forms.more_settings(forms.fields(model, defaults, rest, workspace)),
         widgets.row(estimator),
         forecast.slot(eager=True, className="stack", **widgets.data_attributes(reveal="")),
     ]
-    return widgets.form(parts, id=f"study form {model}", **widgets.data_attributes(outdates="draft"))
+    return widgets.form(parts, id=f"study form {model.name}", **widgets.data_attributes(outdates=DRAFT.name))
 
 
-@region("forecast", ["draft"])
+@region("forecast")
 def forecast(context: Context) -> list[Any]:
     """The conditions of the draft: every combination of the values listed."""
-    draft = context.view.option("draft", dict[str, Any]())
-    if not draft:
+    draft = context.view[DRAFT]
+    if draft is None:
         return []
-    manifest = StudyManifest.model_validate_json(draft["plan"])
-    fields = catalogue.settings_class(manifest.model).model_fields
+    manifest = draft.manifest
+    settings = manifest.shared_settings()
     lines: list[Any] = []
     for name, values in manifest.axes.items():
         badges = [html.Span(_as_typed(value), className="badge") for value in values]
-        lines += [html.Dt(fields[name].title or name), html.Dd(badges)]
+        lines += [html.Dt(settings.title_of(name)), html.Dd(badges)]
     sizes = [len(values) for values in manifest.axes.values()]
     count = counted(math.prod(sizes), "condition")
     return [
         html.H3(f"{' × '.join(map(str, sizes))} = {count}" if len(sizes) > 1 else count),
         html.Dl(lines, className="conditions"),
-        html.P(draft["words"], role="status"),
+        html.P(draft.words, role="status"),
         widgets.row(
             widgets.action("Start this study", "start-study", {"model": manifest.model}, primary=True)
         ),
@@ -119,19 +130,18 @@ def _as_one_value(settings: type[Settings], name: str, text: str) -> str | None:
 
 
 def _planned(context: Context, values: Values) -> StudyManifest:
-    settings = catalogue.settings_class(values["model"])
+    model = catalogue.model_class(values["model"])
+    settings = model.settings_class
     given = forms.typed_settings(settings, values, context.workspace)
     axes = {
-        name: listed_values(settings, name, given.pop(name)) for name in settings.study_axes if name in given
+        name: listed_values(settings, name, given.pop(name)) for name in model.study_axes if name in given
     }
     if not str(values.get("seeds", "1")).strip().isdecimal():
         raise UserError("Seeds must be a whole number.")
     return plan(values["model"], given, axes, int(values.get("seeds", 1)))
 
 
-def _draft(manifest: StudyManifest) -> dict[str, str]:
-    from paretoscope.engine.studies.runner import estimate
-
+def _draft(manifest: StudyManifest) -> Patch:
     members = members_of(manifest)
     runs = sum(len(member.settings.parts()) for member in members)
     workers = min(runs, core_count())
@@ -140,21 +150,26 @@ def _draft(manifest: StudyManifest) -> dict[str, str]:
         f"about {duration(estimate(manifest) / workers)} on {counted(workers, 'core')}."
     )
     remarks = dict.fromkeys(remark for member in members for remark in member.settings.remarks())
-    return {"words": " ".join([words, *remarks]), "plan": manifest.model_dump_json()}
+    return {
+        DRAFT.name: Draft(plan=manifest.model_dump_json(), words=" ".join([words, *remarks])).model_dump()
+    }
 
 
 @action("estimate")
-def estimate(context: Context, values: Values) -> Reply:
-    return Reply(patch={"draft": _draft(_planned(context, values))})
+def list_conditions(context: Context, values: Values) -> Reply:
+    return Reply(patch=_draft(_planned(context, values)))
 
 
 @action("start-study")
 def start(context: Context, values: Values) -> Reply:
     """Start what the form says, but only if that is what the page lists."""
     manifest = _planned(context, values)
-    draft = context.view.option("draft", dict[str, Any]())
-    if not draft or not manifest.has_plan_of(StudyManifest.model_validate_json(draft["plan"])):
+    draft = context.view[DRAFT]
+    if not draft or not manifest.has_plan_of(draft.manifest):
         notice = "The form has changed, so nothing was started. Check the new list of conditions."
-        return Reply(patch={"draft": _draft(manifest)}, notice=notice)
+        return Reply(patch=_draft(manifest), notice=notice)
     key = Study.create(context.workspace.new_path("study"), manifest).path.name
-    return Reply(go={"page": "studies", "study": key}, job=key)
+    return Reply(go=keys.PAGE.to("studies") | keys.STUDY.to(key), job=key)
+
+
+PARTS = (DRAFT, form, forecast, list_conditions, start)

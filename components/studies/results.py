@@ -2,38 +2,35 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 from dash import html
 
-from paretoscope.components.core import widgets
+from paretoscope.components.core import keys, widgets
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import Figure
 from paretoscope.components.core.panel import Answer, Draw, region
-from paretoscope.components.core.view import MOST_OVERLAYS
+from paretoscope.components.core.view import Key
+from paretoscope.engine import catalogue
 from paretoscope.engine.errors import UserError
-from paretoscope.engine.studies.folder import Study
 from paretoscope.engine.studies.outcome import Outcome
 
-STUDY = ("study", "version")
+MARKED = Key[list[str]]("together", [])
+KIND = Key[Literal["merged", "single"]]("figures", "merged")
 MOST_LISTED = 200
 MOST_DECIMALS = 6
 MOST_NAMED = 5  # damaged runs
 KINDS = {"merged": "Replicates merged", "single": "Single replicates: mean ± standard deviation"}
 
 
-def study_of(context: Context) -> Study:
-    return Study(context.workspace.path(context.view.study or ""))
-
-
 def outcomes_of(context: Context) -> list[Outcome]:
-    if outcomes := study_of(context).outcomes():
+    if outcomes := context.study.outcomes():
         return outcomes
     raise UserError(_damage_note(context) or "Results appear here as conditions finish.")
 
 
 def member_key(context: Context, outcome: Outcome) -> str:
-    return f"{context.view.study}/{outcome.members[0]}"
+    return f"{context.view[keys.STUDY]}/{outcome.members[0]}"
 
 
 def naming_damage(draw: Callable[[Context], Figure]) -> Draw:
@@ -42,7 +39,7 @@ def naming_damage(draw: Callable[[Context], Figure]) -> Draw:
 
 
 def _damage_note(context: Context) -> str:
-    names = list(study_of(context).damaged())
+    names = list(context.study.damaged())
     if not names:
         return ""
     rest = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
@@ -62,14 +59,13 @@ def mean_and_deviation(outcome: Outcome, name: str) -> str:
 
 
 def _kind_menu(context: Context) -> list[Any]:
-    if study_of(context).manifest().settings.get("replicates", 1) == 1:
+    if len(context.study.manifest().shared_settings().replicate_numbers()) == 1:
         return []
-    return [widgets.choices("Figures", "figures", KINDS)]
+    return [widgets.choices("Figures", KIND, KINDS)]
 
 
 @region(
     "outcomes",
-    [*STUDY, "together", "figures"],
     "Conditions",
     "Mark two to four runs to overlay them.",
     controls=_kind_menu,
@@ -77,8 +73,8 @@ def _kind_menu(context: Context) -> list[Any]:
 )
 def table(context: Context) -> Answer:
     outcomes = outcomes_of(context)
-    marked = [str(key) for key in context.view.option("together", list[str]())]
-    kind = context.view.option("figures", "merged", KINDS)
+    marked = context.view[MARKED]
+    kind = context.view[KIND]
     decimals = _decimals(outcomes)
     lines = []
     for outcome in outcomes[:MOST_LISTED]:
@@ -88,9 +84,10 @@ def table(context: Context) -> Answer:
             values = [mean_and_deviation(outcome, name) for name in decimals]
         buttons = _buttons(member_key(context, outcome), marked)
         lines.append(html.Tr([*widgets.cells([*outcome.condition.values(), *values]), html.Td(buttons)]))
+    model = catalogue.model_class(context.study.manifest().model)
     headings = [
-        name.replace("_", " ").capitalize().replace("Psi", "Ψ")
-        for name in (*outcomes[0].condition, *decimals)
+        *map(model.settings_class.title_of, outcomes[0].condition),
+        *map(model.summary_label, decimals),
     ]
     notes = [_damage_note(context)]
     if any(len(outcome.members) > 1 and not outcome.is_merged for outcome in outcomes):
@@ -123,14 +120,17 @@ def _fixed(value: float | None, places: int) -> str:
 
 def _buttons(key: str, marked: list[str]) -> list[Any]:
     if key in marked:
-        mark = widgets.setter("Marked", {"together": [other for other in marked if other != key] or None})
+        mark = widgets.setter("Marked", MARKED.to([other for other in marked if other != key]))
     else:
-        mark = widgets.setter("Mark", {"together": [*marked, key][-MOST_OVERLAYS - 1 :]}, quiet=True)
-    return [mark, widgets.link("Open", "button quiet", run=key)]
+        mark = widgets.setter("Mark", MARKED.to([*marked, key][-keys.MOST_OVERLAYS - 1 :]), quiet=True)
+    return [mark, widgets.link("Open", keys.RUN.to(key), "button quiet")]
 
 
 def _overlay_link(marked: list[str]) -> Any:
     if len(marked) < 2:
         return ""
     words = f"Overlay the {len(marked)} marked runs"
-    return widgets.link(words, "button primary", run=marked[0], overlay=marked[1:])
+    return widgets.link(words, keys.RUN.to(marked[0]) | keys.OVERLAY.to(marked[1:]), "button primary")
+
+
+PARTS = (MARKED, KIND, table)

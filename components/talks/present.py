@@ -6,11 +6,11 @@ from typing import Any
 
 from dash import html
 
-from paretoscope.components.core import widgets
+from paretoscope.components.core import keys, widgets
 from paretoscope.components.core.actions import Reply, Values, action
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.panel import Answer, region
-from paretoscope.components.core.view import query
+from paretoscope.components.core.view import Key, Patch, cleared
 from paretoscope.components.talks import scenes
 from paretoscope.components.talks.scenes import Scene, Tour
 from paretoscope.engine.errors import UserError
@@ -19,27 +19,14 @@ from paretoscope.engine.words import counted
 TOURS = Path(__file__).parent / "tours"
 OWN = "mine"
 MOST_CAPTION = 200
-NOT_IN_A_SCENE = {
-    "present",
-    "tour",
-    "scene",
-    "theme",
-    "version",
-    "state",
-    "row",
-    "visit",
-    "changes",
-    "step",
-    "draft",
-    "stopping",
-    "in_force",
-}
+TOUR = Key[str]("tour", "")
+SCENE = Key[keys.Index]("scene", 0)
+PRESENTING = (keys.PRESENT, TOUR, SCENE)
 
 
 def _tour_files(context: Context) -> dict[str, Path]:
-    return {file.stem: file for file in sorted(TOURS.glob("*.json"))} | {
-        OWN: scenes.own_file(context.workspace)
-    }
+    bundled = {file.stem: file for file in sorted(TOURS.glob("*.json"))}
+    return bundled | {OWN: scenes.own_file(context.workspace)}
 
 
 def tour_named(context: Context, name: str) -> Tour:
@@ -49,65 +36,56 @@ def tour_named(context: Context, name: str) -> Tour:
     return scenes.read(file)
 
 
-def scene_of(context: Context) -> tuple[Tour, Scene]:
-    tour = tour_named(context, context.view.tour or "")
-    if context.view.scene >= len(tour.scenes):
+def require_scene(context: Context) -> None:
+    """Raise if the view names a scene that does not exist."""
+    if not context.view[TOUR]:
+        return
+    count = len(tour_named(context, context.view[TOUR]).scenes)
+    if context.view[SCENE] >= count:
         raise UserError(
-            f"The tour has {counted(len(tour.scenes), 'scene')}, so there is no scene "
-            f"{context.view.scene + 1}."
+            f"The tour has {counted(count, 'scene')}, so there is no scene {context.view[SCENE] + 1}."
         )
-    return tour, tour.scenes[context.view.scene]
 
 
-def _views(name: str, tour: Tour) -> list[dict[str, Any]]:
-    return [
-        scene.view | {"present": True, "tour": name, "scene": number}
-        for number, scene in enumerate(tour.scenes)
-    ]
+def _views(name: str, tour: Tour) -> list[Patch]:
+    presenting = keys.PRESENT.to(True) | TOUR.to(name)
+    return [scene.view | presenting | SCENE.to(number) for number, scene in enumerate(tour.scenes)]
 
 
-@region("caption", ["present", "tour", "scene"])
+@region("caption")
 def caption(context: Context) -> Answer:
     view = context.view
-    leave = widgets.setter(
-        "✕",
-        {"present": None, "tour": None, "scene": None},
-        quiet=True,
-        label="Leave presenter mode (Esc)",
-    )
-    if not view.present:
+    if not view[keys.PRESENT]:
         return Answer(children=[])
-    if not view.tour:
-        return Answer(children=[html.P(context.job.title() if view.page == "explore" else ""), leave])
-    tour, scene = scene_of(context)
-    views = _views(view.tour, tour)
-    steps = [
-        widgets.link(arrow, attributes={"aria-label": words}, **views[number])
-        for arrow, words, number in (
-            ("←", "Previous scene", view.scene - 1),
-            ("→", "Next scene", view.scene + 1),
-        )
-        if 0 <= number < len(views)
-    ]
-    children = [html.P(scene.caption), html.Small(f"{view.scene + 1} / {len(views)}"), *steps, leave]
-    return Answer(children=children, extra={"scenes": [query(**view) for view in views]})
+    leave = widgets.setter("✕", cleared(*PRESENTING), quiet=True, label="Leave presenter mode (Esc)")
+    if not view[TOUR]:
+        title = context.origin.title() if view[keys.PAGE] == "explore" else ""
+        return Answer(children=[html.P(title), leave])
+    require_scene(context)
+    tour = tour_named(context, view[TOUR])
+    views = _views(view[TOUR], tour)
+    number = view[SCENE]
+    children: list[Any] = [html.P(tour.scenes[number].caption), html.Small(f"{number + 1} / {len(views)}")]
+    for arrow, words, other in (("←", "Previous scene", number - 1), ("→", "Next scene", number + 1)):
+        if 0 <= other < len(views):
+            children.append(widgets.link(arrow, views[other], **{"aria-label": words}))
+    return Answer(children=[*children, leave], extra={"scenes": views})
 
 
 def dialog() -> html.Dialog:
-    heading = widgets.row(
-        html.H2("Present"), widgets.button("Close", quiet=True, data={"close": ""}), css_class="apart"
-    )
-    return html.Dialog(html.Div([heading, tour_list.slot(className="stack")], className="stack"), id="tours")
+    return widgets.dialog("Present", "tours", tour_list.slot(className="stack"))
 
 
 def _listed(words: Any, *buttons: Any, **attributes: Any) -> html.Div:
     return html.Div([html.Span(words), widgets.row(*buttons)], className="listed", **attributes)
 
 
-@region("tour-list", ["changes"])
+@region("tour-list")
 def tour_list(context: Context) -> list[Any]:
     lines: list[Any] = [
-        _listed("This view, in large type", widgets.setter("Present", {"present": True}, data={"close": ""}))
+        _listed(
+            "This view, in large type", widgets.setter("Present", keys.PRESENT.to(True), data={"close": ""})
+        )
     ]
     for name in _tour_files(context):
         try:
@@ -132,7 +110,7 @@ def _tour_lines(name: str, tour: Tour) -> list[html.Div]:
     if not views:
         return []
     size = html.Small(f" {counted(len(views), 'scene')}")
-    lines = [_listed([tour.title, size], widgets.link("Start", **views[0]))]
+    lines = [_listed([tour.title, size], widgets.link("Start", views[0]))]
     for number, scene in enumerate(tour.scenes if name == OWN else []):
         move = {"scene": scene.id, "before": tour.scenes[number - 1].id}
         lines.append(
@@ -140,7 +118,7 @@ def _tour_lines(name: str, tour: Tour) -> list[html.Div]:
                 html.Small(f"{number + 1}. {scene.caption}"),
                 widgets.action("Move up", "move-scene", move, quiet=True) if number else None,
                 widgets.action("Remove", "remove-scene", {"scene": scene.id}, quiet=True),
-                widgets.link("Show", "button quiet", **views[number]),
+                widgets.link("Show", views[number], "button quiet"),
                 key=scene.id,
             )
         )
@@ -156,7 +134,8 @@ def save_scene(context: Context, values: Values) -> Reply:
     words = str(values["caption"]).strip()
     if not 0 < len(words) <= MOST_CAPTION:
         raise UserError(f"A scene needs a caption of 1 to {MOST_CAPTION} characters.")
-    view = context.view.model_dump(mode="json", exclude_defaults=True, exclude=NOT_IN_A_SCENE)
+    kept = (key for key in context.registry.keys.values() if key.is_shared and key not in PRESENTING)
+    view = context.view.values_of(kept)
     file = scenes.own_file(context.workspace)
     damaged = scenes.set_aside_if_damaged(file)
     with scenes.editing(file) as own:
@@ -197,3 +176,6 @@ def restore_scene(context: Context, values: Values) -> Reply:
         if _place_of(scene.id, own) is None:
             own.insert(values["place"], scene)
     return Reply(notice=f"Restored “{scene.caption}”.")
+
+
+PARTS = (TOUR, SCENE, caption, tour_list, save_scene, move_scene, remove_scene, restore_scene)

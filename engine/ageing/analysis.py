@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paretoscope.engine.ageing.settings import AgeingSettings
+from paretoscope.engine.ageing.settings import FIGURE_5_WEIGHTS
+from paretoscope.engine.importing import IMPORT_LOCK
 from paretoscope.engine.pareto.choice import path_of_optima
 from paretoscope.engine.pareto.front import Front
 
@@ -13,7 +14,7 @@ LAMBDA_1 = np.linspace(0, 5, 501)  # the sweep of the paper's Figure 5
 
 def figure_5_path(front: Front) -> np.ndarray:
     """The optimal rows as λ1 runs over `LAMBDA_1`, with the paper's λ2 and λ3."""
-    return path_of_optima(front, list(AgeingSettings.weights.values()), LAMBDA_1)
+    return path_of_optima(front, list(FIGURE_5_WEIGHTS.values()), LAMBDA_1)
 
 
 def ruggedness(front: Front) -> float:
@@ -33,7 +34,8 @@ class Logistic:
 
 def fit_logistic(errors: np.ndarray, feasibility: np.ndarray) -> Logistic | None:
     """The least-squares curve that falls from 1 to 0; None if the designs do not define one."""
-    from scipy.optimize import least_squares
+    with IMPORT_LOCK:
+        from scipy.optimize import least_squares
 
     if len(errors) < 5 or np.ptp(errors) == 0 or not feasibility.min() < 0.5 < feasibility.max():
         return None

@@ -9,12 +9,13 @@ import numpy as np
 from paretoscope.engine.ageing import exact, lifetime, network, variation
 from paretoscope.engine.ageing.analysis import ruggedness
 from paretoscope.engine.ageing.grid import Grid
-from paretoscope.engine.ageing.settings import ACCEPTABLE_ERROR, AgeingSettings
+from paretoscope.engine.ageing.settings import ACCEPTABLE_ERROR, FIGURE_5_WEIGHTS, TASKS, AgeingSettings
+from paretoscope.engine.importing import IMPORT_LOCK
 from paretoscope.engine.model import Model
 from paretoscope.engine.pareto.front import Front, Measure, costs_of, hypervolume, psi
 from paretoscope.engine.search import elitist
 from paretoscope.engine.search.threads import ONE_THREAD, ThreadPool
-from paretoscope.engine.table import State, Table, length, take
+from paretoscope.engine.table import State, Table, take
 
 GENES = ("wiring", "units", "regeneration")
 OBJECTIVES = (
@@ -23,6 +24,7 @@ OBJECTIVES = (
     Measure("regeneration", "Regeneration", "ρ", span=(0, 1)),
 )
 SAMPLED_OBJECTIVES = (replace(OBJECTIVES[0], words="Sampled error"), *OBJECTIVES[1:])
+FULL_SIZE = {"method": "paper", "population": 480, "generations": 4000, "replicates": 10}
 OTHERS = (
     Measure("feasibility", "Feasibility", maximise=True),
     Measure("sampled_error", "Sampled error"),
@@ -36,7 +38,36 @@ class AgeingModel(Model[AgeingSettings]):
     In a stored population `error` is what the search ranks on, and `exact_error` is added at the end.
     """
 
-    measures: ClassVar = {measure.name: measure for measure in OBJECTIVES + OTHERS}
+    name = "ageing"
+    label = "Ageing"
+    settings_class = AgeingSettings
+    measures = OTHERS
+    summary_labels: ClassVar = {"psi": "Ψ"}
+    views = "paretoscope.components.ageing.views:VIEWS"
+
+    presets: ClassVar = {
+        "Quick": {"generations": 1400, "replicates": 2},
+        "One full-size run": {},
+        "Exact front": {"method": "exact"},
+        "Figures 2 and 3: mux": FULL_SIZE,
+        "Figure 3: majority": FULL_SIZE | {"task": "maj", "damage": 0.02, "lifespan": 1500},
+        "Figure 5: low damage": FULL_SIZE | {"damage": 0.01, "lifespan": 1500},
+        "Figure 5: medium damage": FULL_SIZE | {"damage": 0.1, "lifespan": 300},
+        "Figure 5: high damage": FULL_SIZE | {"damage": 0.7, "lifespan": 50},
+    }
+    basic = ("damage", "lifespan", "task", "method")
+    sizes = ("population", "generations", "replicates")
+    weights = FIGURE_5_WEIGHTS
+
+    steerable = ("damage", "lifespan")
+    what_if: ClassVar = {"damage": (0.001, 1.0), "lifespan": (2, 5000)}
+    scored_under = ("task", "damage", "lifespan")
+    study_axes: ClassVar = {
+        "task": list(TASKS),
+        "damage": [0.01, 0.02, 0.04, 0.06, 0.08, 0.1, 0.3, 0.5, 0.7],
+        "lifespan": [50, 300, 800, 1500],
+    }
+    takes_seeds = True
 
     @property
     def objectives(self) -> tuple[Measure, ...]:
@@ -50,7 +81,7 @@ class AgeingModel(Model[AgeingSettings]):
         seeds = self.inputs.get("seeds")
         if not seeds:
             return variation.founders(count, rng)
-        return take(seeds, np.resize(rng.permutation(length(seeds)), count))
+        return take(seeds, self.seed_rows(count, rng))
 
     def breed(self, parents: Table, pairs: np.ndarray, rng: np.random.Generator) -> Table:
         return variation.breed(parents, pairs, rng)
@@ -62,34 +93,40 @@ class AgeingModel(Model[AgeingSettings]):
 
     def rescore(self, designs: Table, threads: ThreadPool = ONE_THREAD) -> Table:
         """Exact scores. Feasibility can only be sampled, so it is left out."""
-        links = (
-            designs["connections"]
-            if "connections" in designs
-            else network.live_parts(designs["wiring"])["connections"]
-        )
+        links = designs.get("connections")
+        if links is None:
+            links = network.live_parts(designs["wiring"])["connections"]
         errors = exact.errors(designs["wiring"], designs["regeneration"], self.settings, threads)
         return {"error": errors, "connections": links} | {name: designs[name] for name in GENES}
 
     def step(
         self, state: State, rng: np.random.Generator, threads: ThreadPool
     ) -> tuple[State, dict[str, float]]:
-        population, size = state.get("population", {}), self.settings.population
+        population = state.get("population", {})
         if self.settings.method == "exact":
-            population, scores = self._grid.next_generation(
-                population, self.inputs.get("seeds", {}), rng, threads
-            )
-        elif self.settings.method == "paper":
-            population = scores = elitist.next_generation(self, population, size, rng, threads)
+            seeds = self.inputs.get("seeds", {})
+            population, scores = self._grid.next_generation(population, seeds, rng, threads)
         else:
+            population = scores = self._next_sampled_generation(population, rng, threads)
+        costs = costs_of(scores, OBJECTIVES)
+        means = {measure.name: mean for measure, mean in zip(OBJECTIVES, costs.mean(axis=0), strict=True)}
+        # Pooled over replicates, these become the mean and the range.
+        volumes = dict.fromkeys(
+            ("hypervolume", "hypervolume_min", "hypervolume_max"), hypervolume(costs, OBJECTIVES)
+        )
+        return {"population": population}, means | volumes
+
+    def _next_sampled_generation(
+        self, population: Table, rng: np.random.Generator, threads: ThreadPool
+    ) -> Table:
+        size = self.settings.population
+        if self.settings.method == "paper":
+            return elitist.next_generation(self, population, size, rng, threads)
+        with IMPORT_LOCK:
             from paretoscope.engine.search import nsga2  # pymoo takes half a second to import
 
-            population = scores = nsga2.next_generation(self, population, size, rng, threads, noisy=True)[0]
-        costs = costs_of(scores, OBJECTIVES)
-        volume = hypervolume(costs, OBJECTIVES)
-        means = {measure.name: mean for measure, mean in zip(OBJECTIVES, costs.mean(axis=0), strict=True)}
-        return {"population": population}, means | {
-            f"hypervolume{end}": volume for end in ("", "_min", "_max")
-        }
+        survivors, _ = nsga2.next_generation(self, population, size, rng, threads, noisy=True)
+        return survivors
 
     def designs(self, population: Table) -> Table:
         return self._grid.cells(population) if self.settings.method == "exact" else population
@@ -102,7 +139,7 @@ class AgeingModel(Model[AgeingSettings]):
         if exact_errors is not None:
             designs["sampled_error"] = designs["error"]
         if sampled or exact_errors is None:
-            return Front(designs, SAMPLED_OBJECTIVES, self.measures, sampled=True)
+            return replace(self.front(designs), objectives=SAMPLED_OBJECTIVES, sampled=True)
         return self.front(designs | {"error": exact_errors})
 
     def highlights(self, population: Table) -> Table:
@@ -127,7 +164,7 @@ class AgeingModel(Model[AgeingSettings]):
             "front_size": len(front.optimal),
         }
 
-    def kinship(self) -> str | None:
+    def sharing_group(self) -> str | None:
         return self.settings.truth_table if self.settings.method == "exact" else None
 
     def seeds_from(self, designs: Table) -> Table:
@@ -144,18 +181,18 @@ class AgeingModel(Model[AgeingSettings]):
 
     @classmethod
     def warm_up(cls) -> None:
-        rng, model = np.random.default_rng(0), cls(AgeingSettings.parse({"population": 4}), {})
-        networks = model.step(model.step({}, rng, ONE_THREAD)[0], rng, ONE_THREAD)[0]["population"]
+        rng = np.random.default_rng(0)
+        model = cls(AgeingSettings.parse({"population": 4}))
+        state: State = {}
+        for _ in range(2):
+            state, _statistics = model.step(state, rng, ONE_THREAD)
+        networks = state["population"]
         for change in (variation.nudge, variation.thicken):
             change(networks["wiring"], networks["units"], rng)
-        model._grid.owners(network.live_parts(0 * networks["wiring"]))
-        model.rescore(
-            take({name: networks[name] for name in GENES}, [0]) | {"wiring": 0 * networks["wiring"][:1]}
-        )
+        unwired = {name: networks[name] for name in GENES} | {"wiring": 0 * networks["wiring"]}
+        model._grid.owners(network.live_parts(unwired["wiring"]))
+        model.rescore(unwired)
 
 
 def _objectives_first(table: Table) -> Table:
     return {measure.name: table[measure.name] for measure in OBJECTIVES} | table
-
-
-MODEL = AgeingModel

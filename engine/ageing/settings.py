@@ -1,6 +1,6 @@
 """The ageing model's settings."""
 
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -11,33 +11,10 @@ ACCEPTABLE_ERROR = 0.2  # the paper's ε_c
 EXACT_GENERATIONS = 360
 EXACT_STUDY_GENERATIONS = 120  # conditions that share their wirings need fewer
 MOST_NETWORKS = 100_000
-
-_FULL = {"method": "paper", "population": 480, "generations": 4000, "replicates": 10}
+FIGURE_5_WEIGHTS = {"error": 4.0, "connections": 0.009, "regeneration": 2.0}  # the paper varies the first
 
 
 class AgeingSettings(Settings):
-    label: ClassVar = "Ageing"
-    basic: ClassVar = ("damage", "lifespan", "task", "method")
-    steerable: ClassVar = ("damage", "lifespan")
-    what_if: ClassVar = {"damage": (0.001, 1.0), "lifespan": (2, 5000)}
-    scored_under: ClassVar = ("task", "damage", "lifespan")
-    weights: ClassVar = {"error": 4.0, "connections": 0.009, "regeneration": 2.0}  # λ2 and λ3 as in Figure 5
-    study_axes: ClassVar = {
-        "task": list(TASKS),
-        "damage": [0.01, 0.02, 0.04, 0.06, 0.08, 0.1, 0.3, 0.5, 0.7],
-        "lifespan": [50, 300, 800, 1500],
-    }
-    presets: ClassVar = {
-        "Quick": {"generations": 1400, "replicates": 2},
-        "One full-size run": {},
-        "Exact front": {"method": "exact"},
-        "Figures 2 and 3: mux": _FULL,
-        "Figure 3: majority": _FULL | {"task": "maj", "damage": 0.02, "lifespan": 1500},
-        "Figure 5: low damage": _FULL | {"damage": 0.01, "lifespan": 1500},
-        "Figure 5: medium damage": _FULL | {"damage": 0.1, "lifespan": 300},
-        "Figure 5: high damage": _FULL | {"damage": 0.7, "lifespan": 50},
-    }
-
     task: str = setting("mux", "Task", "mux, maj, or the 8 outputs for inputs 000 to 111.")
     damage: float = setting(0.04, "Damage rate", "Chance that a link is lost in a step.", "δ", ge=0, le=1)
     lifespan: int = setting(300, "Lifespan", "Steps in a lifetime.", "τ", ge=1, le=100_000)
@@ -118,6 +95,3 @@ class AgeingSettings(Settings):
         if self.truth_table.startswith("1"):
             return ["Input 000 always yields 0, so no network gets this task's error below 1/8."]
         return []
-
-
-SETTINGS = AgeingSettings

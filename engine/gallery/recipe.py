@@ -3,11 +3,13 @@
 import shutil
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-from paretoscope.engine.ageing.settings import AgeingSettings
+from paretoscope.engine.ageing.model import AgeingModel
 from paretoscope.engine.errors import UserError
 from paretoscope.engine.gallery import findings
-from paretoscope.engine.reservoir.settings import ReservoirSettings
+from paretoscope.engine.model import Model
+from paretoscope.engine.reservoir.model import ReservoirModel
 from paretoscope.engine.runs import files
 from paretoscope.engine.runs.folder import Run
 from paretoscope.engine.runs.runner import evolve
@@ -20,20 +22,20 @@ WITH_REPLAY = ("ageing", "reservoir")
 PROGRESS_ROWS = 400
 
 
-def _preset(settings: type[Settings], name: str) -> Settings:
-    return settings.parse(settings.presets[name])
+def _preset(model: type[Model[Any]], name: str) -> Settings:
+    return model.settings_class.parse(model.presets[name])
 
 
 RUNS = {
-    "ageing": ("Ageing: multiplexer", _preset(AgeingSettings, "Figures 2 and 3: mux")),
+    "ageing": ("Ageing: multiplexer", _preset(AgeingModel, "Figures 2 and 3: mux")),
     "reservoir": (
         "Reservoirs: all three objectives",
-        _preset(ReservoirSettings, "Paper, all three objectives"),
+        _preset(ReservoirModel, "Paper, all three objectives"),
     ),
-    "ageing-damage-high": ("Ageing: high damage", _preset(AgeingSettings, "Figure 5: high damage")),
-    "ageing-damage-medium": ("Ageing: medium damage", _preset(AgeingSettings, "Figure 5: medium damage")),
-    "ageing-damage-low": ("Ageing: low damage", _preset(AgeingSettings, "Figure 5: low damage")),
-    "ageing-majority": ("Ageing: majority", _preset(AgeingSettings, "Figure 3: majority")),
+    "ageing-damage-high": ("Ageing: high damage", _preset(AgeingModel, "Figure 5: high damage")),
+    "ageing-damage-medium": ("Ageing: medium damage", _preset(AgeingModel, "Figure 5: medium damage")),
+    "ageing-damage-low": ("Ageing: low damage", _preset(AgeingModel, "Figure 5: low damage")),
+    "ageing-majority": ("Ageing: majority", _preset(AgeingModel, "Figure 3: majority")),
 }
 STUDIES = {
     "objectives": ("Reservoirs: the seven objective sets", plan("reservoir", {}, {})),

@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Self
+from typing import Literal, Self
 
 from paretoscope.engine.imports.choice import Choice
+from paretoscope.engine.imports.sheet import Sheet, read_bytes
 from paretoscope.engine.pareto.front import Front
 from paretoscope.engine.runs import files
 from paretoscope.engine.runs.job import Job, JobManifest
-
-if TYPE_CHECKING:
-    from paretoscope.engine.imports.sheet import Sheet
 
 
 class ImportManifest(JobManifest):
@@ -51,9 +49,7 @@ class Import(Job[ImportManifest]):
             ignore=tuple(ignore),
         )
 
-    def sheet(self) -> "Sheet":
-        from paretoscope.engine.imports.sheet import read_bytes  # pandas would delay the first screen
-
+    def sheet(self) -> Sheet:
         manifest = self.manifest()
         with self.reading("source") as path:
             data = path.read_bytes()

@@ -10,12 +10,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from paretoscope.engine.importing import IMPORT_LOCK
 from paretoscope.engine.model import Model
 from paretoscope.engine.pareto.front import Measure, costs_of, hypervolume
 from paretoscope.engine.reservoir import signal, wiring
 from paretoscope.engine.reservoir.box import hypervolume_box
 from paretoscope.engine.reservoir.circuit import Evaluator
-from paretoscope.engine.reservoir.settings import ReservoirSettings
+from paretoscope.engine.reservoir.settings import OBJECTIVE_SETS, ReservoirSettings
 from paretoscope.engine.search.threads import ONE_THREAD, ThreadPool, core_count
 from paretoscope.engine.table import State, Table, length, stack, take
 
@@ -32,13 +33,38 @@ MEASURES = (
 class ReservoirModel(Model[ReservoirSettings]):
     """The column `genome` is the inherited W: scaled, but not yet tuned."""
 
-    measures: ClassVar = {measure.name: measure for measure in MEASURES}
-    snapshots: ClassVar = 14
+    name = "reservoir"
+    label = "Reservoirs"
+    settings_class = ReservoirSettings
+    measures = MEASURES
+    summary_labels: ClassVar = {name: f"Mean {name}" for name in SCORES}
+    views = "paretoscope.components.reservoir.views:VIEWS"
+
+    presets: ClassVar = {
+        "Quick": {"objectives": "te,cost,density", "population": 100, "generations": 80},
+        "Paper": {},
+        "Paper, all three objectives": {"objectives": "te,cost,density"},
+    }
+    basic = ("objectives",)
+    sizes = ("population", "generations")
+    snapshots = 14
+
+    steerable = ("objectives",)
+    what_if: ClassVar = {
+        "leak": (0.01, 1.0),
+        "input_gain": (0.01, 10.0),
+        "noise": (0.001, 1.0),
+        "stimulus_steps": (5, 200),
+    }
+    scored_under = ("leak", "input_gain", "noise")
+    study_axes: ClassVar = {"objectives": OBJECTIVE_SETS}
+    takes_seeds = True
 
     @property
     def objectives(self) -> tuple[Measure, ...]:
         box = hypervolume_box(self.settings)
-        return tuple(replace(self.measures[name], span=box[name]) for name in self.settings.objectives)
+        chosen = (measure for measure in MEASURES if measure.name in self.settings.objectives)
+        return tuple(replace(measure, span=box[measure.name]) for measure in chosen)
 
     @classmethod
     def read_inputs(cls, settings: ReservoirSettings) -> State:
@@ -46,17 +72,15 @@ class ReservoirModel(Model[ReservoirSettings]):
 
     @cached_property
     def evaluator(self) -> Evaluator:
+        if "training" in self.inputs:
+            return Evaluator(self.settings, self.inputs)
         signal_settings = {name: getattr(self.settings, name) for name in signal.SETTINGS}
-        stored = "training" in self.inputs
-        return Evaluator(
-            self.settings,
-            self.inputs if stored else _bundled_signal(ReservoirSettings.parse(signal_settings)),
-        )
+        return Evaluator(self.settings, _bundled_signal(ReservoirSettings.parse(signal_settings)))
 
     def sample(self, count: int, rng: np.random.Generator) -> Table:
         seeds = self.inputs.get("seeds")
         if seeds:
-            return {"genome": seeds["genome"][np.resize(rng.permutation(length(seeds)), count)]}
+            return {"genome": seeds["genome"][self.seed_rows(count, rng)]}
         units = self.settings.units
         return {"genome": wiring.random_weights((count, units, units), self.settings, rng)}
 
@@ -88,7 +112,8 @@ class ReservoirModel(Model[ReservoirSettings]):
     def step(
         self, state: State, rng: np.random.Generator, threads: ThreadPool
     ) -> tuple[State, dict[str, float]]:
-        from paretoscope.engine.search import nsga2  # pymoo takes half a second to import
+        with IMPORT_LOCK:
+            from paretoscope.engine.search import nsga2  # pymoo takes half a second to import
 
         parents = state.get("population", {})
         survivors, contenders = nsga2.next_generation(self, parents, self.settings.population, rng, threads)
@@ -96,9 +121,8 @@ class ReservoirModel(Model[ReservoirSettings]):
         for name in SCORES:
             values = contenders[name]
             statistics |= {name: values.mean(), f"{name}_min": values.min(), f"{name}_max": values.max()}
-        return {"population": survivors} | _records(
-            state, take(contenders, slice(length(parents), None))
-        ), statistics
+        newcomers = take(contenders, slice(length(parents), None))
+        return {"population": survivors} | _records(state, newcomers), statistics
 
     def summary(self, population: Table) -> dict[str, float]:
         return super().summary(population) | {name: float(population[name].mean()) for name in SCORES}
@@ -122,7 +146,8 @@ class ReservoirModel(Model[ReservoirSettings]):
 
     @classmethod
     def warm_up(cls) -> None:
-        rng, settings = np.random.default_rng(0), ReservoirSettings.parse({"population": 2})
+        rng = np.random.default_rng(0)
+        settings = ReservoirSettings.parse({"population": 2})
         noise: Table = {"pixels": rng.integers(signal.WHITE, size=(64, settings.layer), dtype=np.uint16)}
         cls(settings, {"training": noise, "validation": noise}).step({}, rng, ONE_THREAD)
 
@@ -141,6 +166,3 @@ def _records(state: State, newcomers: Table) -> State:
         rivals = stack([state.get(name, {}), newcomers])
         records[name] = take(rivals, np.argsort(sign * rivals["te"], kind="stable")[:EXTREMES])
     return records
-
-
-MODEL = ReservoirModel

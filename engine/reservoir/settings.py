@@ -1,6 +1,6 @@
 """The reservoir model's settings."""
 
-from typing import Any, ClassVar, Literal, Self, get_args
+from typing import Any, Literal, Self, get_args
 
 from pydantic import field_validator, model_validator
 
@@ -14,25 +14,8 @@ MOST_CIRCUITS = 2_000_000
 
 
 class ReservoirSettings(Settings):
-    label: ClassVar = "Reservoirs"
-    basic: ClassVar = ("objectives",)
-    steerable: ClassVar = ("objectives",)
-    what_if: ClassVar = {
-        "leak": (0.01, 1.0),
-        "input_gain": (0.01, 10.0),
-        "noise": (0.001, 1.0),
-        "stimulus_steps": (5, 200),
-    }
-    scored_under: ClassVar = ("leak", "input_gain", "noise")
-    study_axes: ClassVar = {"objectives": OBJECTIVE_SETS}
-    presets: ClassVar = {
-        "Quick": {"objectives": "te,cost,density", "population": 100, "generations": 80},
-        "Paper": {},
-        "Paper, all three objectives": {"objectives": "te,cost,density"},
-    }
-
     objectives: tuple[Objective, ...] = setting(
-        ("te", "cost"), "Objectives", "Any of te (maximised), cost and density."
+        ("te", "cost"), "Objectives", "Any of te (maximised), cost and density.", choices=OBJECTIVE_SETS
     )
     population: int = setting(250, "Population", "Survivors, and children, in a generation.", ge=2, le=5000)
     images: str = setting(
@@ -40,7 +23,7 @@ class ReservoirSettings(Settings):
         "Images",
         "A folder of photographs; by default, bundled ones.",
         max_length=4096,
-        json_schema_extra={"folder": True},
+        is_folder=True,
     )
     side: int = setting(
         4, "Grid side", "Each of the three layers, and a patch, is this many units square.", ge=2, le=8
@@ -100,6 +83,3 @@ class ReservoirSettings(Settings):
 
     def caption(self) -> str:
         return f"reservoir, {' + '.join(self.objectives)}"
-
-
-SETTINGS = ReservoirSettings

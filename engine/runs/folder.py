@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from paretoscope.engine.model import Model
 
 Summary = dict[str, float | None]
+NEEDED_TABLES = {"state.npz": {"population", "progress"}, "inputs.npz": set[str]()}
 SUMMARY_REVISION = 2  # rises when a figure of a summary is defined anew
 
 
@@ -42,30 +43,42 @@ class Run(Job[Manifest]):
     @classmethod
     def create(cls, path: Path | str, settings: Settings, inputs: State | None = None) -> Self:
         """A new run that has not started. Without `inputs`, it reads what the settings point at."""
-        name = catalogue.name_of(settings)
+        model = catalogue.model_of(settings)
+        settings = model.settings_class.parse(settings.model_dump())  # a subclass may have added fields
         files.require_vacant(Path(path))
-        inputs = catalogue.model_class(name).read_inputs(settings) if inputs is None else inputs
+        if inputs is None:
+            inputs = model.read_inputs(settings)
+        if "seeds" in inputs and not model.takes_seeds:
+            raise UserError(f"The model {model.name!r} cannot start from the designs of another run.")
         with files.new_folder(Path(path)) as draft:
             if inputs:
                 files.write_tables(draft / "inputs.npz", inputs)
             values = settings.model_dump(mode="json")
             cls(draft).write_manifest(
-                Manifest(model=name, settings=values, summary_revision=SUMMARY_REVISION)
+                Manifest(model=model.name, settings=values, summary_revision=SUMMARY_REVISION)
             )
         return cls(path)
 
+    def model_class(self) -> "type[Model[Any]]":
+        return catalogue.model_class(self.manifest().model)
+
     def settings(self) -> Settings:
+        """As the run began, with any steering as `changes`."""
         manifest = self.manifest()
+        settings_class = catalogue.model_class(manifest.model).settings_class
         try:
-            return catalogue.settings_class(manifest.model).parse(manifest.settings)
+            return settings_class.parse(manifest.settings)
         except UserError as error:
             raise UserError(f"The run {self.path.name} has settings that cannot be used. {error}") from None
 
+    def settings_in_force(self) -> Settings:
+        """Those of the next generation. A rerun knows of changes that are still to come."""
+        return self.settings().at(self.manifest().generation + 1)
+
     def caption(self) -> str:
-        """Under the settings now in force, which steering may have changed."""
-        first = self.settings().at(0)
-        now = self.settings().at(self.manifest().generation + 1)
-        return now.caption() if now == first else f"{now.caption()}, steered"
+        now = self.settings_in_force()
+        words = now.caption() or self.model_class().label
+        return words if now == self.settings().at(0) else f"{words}, steered"
 
     @cached_property
     def inputs(self) -> State:
@@ -96,7 +109,7 @@ class Run(Job[Manifest]):
     def model(self, generation: int | None = None, **what_if: Any) -> "Model[Any]":
         """The model under the settings of a generation, by default the latest."""
         settings = self.settings().at(self.manifest().generation if generation is None else generation)
-        return catalogue.model_for(settings.replace(**what_if), self.inputs)
+        return self.model_class()(settings.replace(**what_if), self.inputs)
 
     def front(self, generation: int | None = None, *, sampled: bool = False, **what_if: Any) -> Front:
         """The final population, or a snapshot. With `what_if`, scored again for other settings.
@@ -110,6 +123,8 @@ class Run(Job[Manifest]):
             raise UserError(f"The run {self.path.name} has no generation yet. Resume it first.")
         generation = generation or reached(state)
         front = self.model(generation).result(state["population"], sampled)
+        if sampled and not front.sampled:
+            raise UserError(f"The run {self.path.name} has no sampled scores: its search used these.")
         if not what_if:
             return front
         model = self.model(generation, **what_if)
@@ -134,10 +149,10 @@ class Run(Job[Manifest]):
         files.write_tables(self.path / "replay" / f"{generation:06}.npz", {"population": population})
 
     def _read(self, name: str, only: str = "") -> State:
-        model = catalogue.model_for(self.settings())
+        model = self.model_class()(self.settings())
         with self.reading(name) as path:
             state = files.read_tables(path, only)
-            needed = {"state.npz": {"population", "progress"}, "inputs.npz": set()}.get(name, {"population"})
+            needed = NEEDED_TABLES.get(name, {"population"})
             if not only and needed - state.keys():
                 raise ValueError("a table is missing")
             model.check(state)

@@ -20,7 +20,7 @@ def rerun_warning(run: Run) -> str:
                 f"This run cannot be repeated: inputs.npz, which held what it read from its {name}, "
                 f"is missing. Start a new run with the same {name}."
             )
-    if run.manifest().inputs or _had_seeds_from_kin(run):
+    if run.manifest().inputs or _had_seeds_from_a_study(run):
         return (
             "This rerun will not reproduce the run. That started from seeds, such as the designs of a "
             "study's other conditions, and its inputs.npz with them is missing; bundled runs leave it out. "
@@ -29,10 +29,10 @@ def rerun_warning(run: Run) -> str:
     return ""
 
 
-def _had_seeds_from_kin(run: Run) -> bool:
+def _had_seeds_from_a_study(run: Run) -> bool:
     """Not every manifest lists its inputs, but seeds show: without them the first generation differs."""
     model = run.model(1)
-    if not model.kinship() or not run.manifest().generation:
+    if not model.sharing_group() or not run.manifest().generation:
         return False
     settings = model.settings
     with threadpool_limits(1):

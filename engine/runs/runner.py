@@ -10,7 +10,6 @@ from threading import Event
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from paretoscope.engine import catalogue
 from paretoscope.engine.errors import SettingsError, UserError
 from paretoscope.engine.runs.folder import SUMMARY_REVISION, Manifest, Run, reached, storable
 from paretoscope.engine.runs.job import NEVER, POLL, QueueLock
@@ -84,9 +83,7 @@ class _Evolution:
         try:
             self._publish(state="compiling", error="", summary={}, inputs=self._input_names())
             stoppable(partial(warm_up, self.manifest.model), self._should_stop)
-            with threadpool_limits(
-                1
-            ):  # the thread pool has the cores, and results must not depend on BLAS threads
+            with threadpool_limits(1):  # results must not depend on BLAS threads
                 self._search(self.manifest.seconds + seconds)
                 return self._finish()
         except Stopped:
@@ -158,14 +155,16 @@ class _Evolution:
                     self.allowance = 1 if self.allowance == np.inf else self.allowance + 1
                 case "steer":
                     with suppress(SettingsError):  # the sender checked, and was told
-                        self.settings = self.settings.steered(reached(self.state) + 1, request.values)
+                        self.settings = self.model.steer(
+                            self.settings, reached(self.state) + 1, request.values
+                        )
                         self._publish(settings=self.settings.model_dump(mode="json"))
 
     def _round(self) -> None:
         """Some generations under the same settings, ending at a snapshot if one comes up."""
         first = reached(self.state) + 1
         if (now := self.settings.at(first)) != self.model.settings:
-            self.model = catalogue.model_for(now, self.run.inputs)
+            self.model = type(self.model)(now, self.run.inputs)
             self.pace = np.inf
         ends = [
             *self.snapshots,

@@ -36,6 +36,9 @@ class StudyManifest(JobManifest):
     total: int = 0
     failures: dict[str, str] = Field(default_factory=dict)  # by member
 
+    def shared_settings(self) -> Settings:
+        return catalogue.model_class(self.model).settings_class.parse(self.settings)
+
     def has_plan_of(self, other: "StudyManifest") -> bool:
         return all(
             getattr(self, name) == getattr(other, name)
@@ -59,40 +62,52 @@ def plan(
     seeds: int = 1,
     seconds_each: float | None = None,
 ) -> StudyManifest:
-    """Check a study before anything is written. With no axis given, it takes the paper's grid."""
-    settings_class = catalogue.settings_class(model)
-    defaults = {name: [settings_class.model_fields[name].default] for name in settings_class.study_axes}
-    axes = defaults | axes if axes else settings_class.study_axes
+    """Check a study before anything is written. With no axis given, it takes the model's own grid."""
+    model_class = catalogue.model_class(model)
+    settings_class = model_class.settings_class
+    if axes:
+        axes = {name: [settings_class.model_fields[name].default] for name in model_class.study_axes} | axes
+    else:
+        axes = dict(model_class.study_axes)
     if not all(axes.values()):
         raise UserError("Every list of a study needs at least one value.")
     settings = settings_class.study_defaults(settings) | settings
     base = settings_class.parse(settings | {name: values[0] for name, values in axes.items()})
     if math.prod(map(len, axes.values())) * seeds * len(base.replicate_numbers()) > MOST_RUNS:
         raise UserError(f"A study may have at most {MOST_RUNS:,} runs.")
-    axes = {
-        name: list(dict.fromkeys(_plain(getattr(base.replace(**{name: value}), name)) for value in values))
-        for name, values in axes.items()
-    }
     return StudyManifest.parse(
         {
             "model": model,
             "settings": base.model_dump(mode="json"),
-            "axes": axes,
+            "axes": {name: _distinct_values(base, name, values) for name, values in axes.items()},
             "seeds": seeds,
             "seconds_each": seconds_each,
         }
     )
 
 
+def _distinct_values(base: Settings, name: str, typed: list[Any]) -> list[Any]:
+    values = (getattr(base.replace(**{name: value}), name) for value in typed)
+    return list(dict.fromkeys(map(_plain, values)))
+
+
 def members_of(manifest: StudyManifest) -> list[Member]:
-    settings_class, members = catalogue.settings_class(manifest.model), []
+    settings_class = catalogue.model_class(manifest.model).settings_class
+    first_seed = manifest.settings["seed"]
+    members = []
     for values in itertools.product(*manifest.axes.values()):
         condition = dict(zip(manifest.axes, values, strict=True))
-        name = re.sub(r"[^\w.-]", "+", "_".join(map(str, values)))
-        for seed in range(manifest.settings["seed"], manifest.settings["seed"] + manifest.seeds):
+        name = _folder_name(values)
+        for seed in range(first_seed, first_seed + manifest.seeds):
             settings = settings_class.parse(manifest.settings | condition | {"seed": seed})
             members.append(Member(f"{name}_seed{seed}" if manifest.seeds > 1 else name, condition, settings))
     return members
+
+
+def _folder_name(values: tuple[Any, ...]) -> str:
+    """It starts as a workspace's key must, also for a negative value."""
+    name = re.sub(r"[^\w.-]", "+", "_".join(map(str, values))) or "run"
+    return f"_{name}" if name.startswith(("-", ".")) else name
 
 
 def _plain(value: Any) -> Any:
@@ -122,9 +137,12 @@ class Study(Job[StudyManifest]):
     def manifest(self) -> StudyManifest:
         manifest = super().manifest()
         with self._reading_plan():
-            if "seed" not in manifest.settings or not manifest.axes or not all(manifest.axes.values()):
+            if "seed" not in manifest.settings or not all(manifest.axes.values()):
                 raise ValueError("its plan is not whole")
-            catalogue.settings_class(manifest.model)
+        model = catalogue.model_class(manifest.model)
+        with self._reading_plan():
+            if model.study_axes and not manifest.axes:
+                raise ValueError("its plan is not whole")
         return manifest
 
     def members(self) -> list[Member]:
@@ -155,7 +173,7 @@ class Study(Job[StudyManifest]):
     def caption(self) -> str:
         manifest = self.manifest()
         count = math.prod(map(len, manifest.axes.values()))
-        return f"{catalogue.settings_class(manifest.model).label}, {counted(count, 'condition')}"
+        return f"{catalogue.model_class(manifest.model).label}, {counted(count, 'condition')}"
 
     def run(self, member: str) -> Run:
         return Run(self.path / member)

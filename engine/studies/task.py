@@ -22,6 +22,8 @@ def run_task(
 ) -> bytes:
     """The run as an archive, so that no disk need be shared."""
     with tempfile.TemporaryDirectory(prefix="paretoscope-") as folder:
-        run = Run.create(Path(folder, "run"), catalogue.settings_class(model).parse(settings), inputs)
+        run = Run.create(
+            Path(folder, "run"), catalogue.model_class(model).settings_class.parse(settings), inputs
+        )
         evolve(run, workers=1, seconds=seconds, stop=stop)
         return archive.pack(run)

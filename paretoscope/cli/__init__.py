@@ -4,9 +4,9 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
-from importlib import import_module
+from pkgutil import resolve_name
 
-from paretoscope.cli.parser import build_parser, with_command
+from paretoscope.cli.parser import parse
 from paretoscope.engine.errors import UserError, explain
 
 
@@ -21,9 +21,8 @@ def run_command(argv: Sequence[str] | None = None) -> int:
     """Each command's module is imported only when it is called, which keeps `--help` quick."""
     try:
         with _whole_output():
-            arguments = build_parser().parse_args(with_command(list(sys.argv[1:] if argv is None else argv)))
-            module, function = arguments.handler.split(":")
-            return getattr(import_module(f"paretoscope.cli.{module}"), function)(arguments) or 0
+            arguments = parse(list(sys.argv[1:] if argv is None else argv))
+            return resolve_name(arguments.handler)(arguments) or 0
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         return 0
     except (UserError, OSError, MemoryError) as error:

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from paretoscope.cli import study
-from paretoscope.cli.parser import given_settings
+from paretoscope.cli.flags import given_settings
 from paretoscope.cli.progress import progress_bar, say, stop_on_signal
 from paretoscope.engine import catalogue
 from paretoscope.engine.errors import UserError
@@ -16,7 +16,7 @@ from paretoscope.engine.workspace import Workspace
 
 
 def run(arguments: Namespace) -> int:
-    settings_class = catalogue.settings_class(arguments.model)
+    settings_class = catalogue.model_class(arguments.model).settings_class
     settings = settings_class.parse(given_settings(arguments, settings_class))
     for remark in settings.remarks():
         say(remark)

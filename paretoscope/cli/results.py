@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from paretoscope.cli.parser import given_choice
+from paretoscope.cli.flags import given_choice
 from paretoscope.cli.progress import say
 from paretoscope.engine.errors import UserError
 from paretoscope.engine.pareto import choice, export

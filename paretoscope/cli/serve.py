@@ -1,7 +1,5 @@
 """`serve`: the dashboard, on a production server."""
 
-import errno
-import logging
 import signal
 import socket
 import threading
@@ -10,21 +8,22 @@ from argparse import Namespace
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
-from paretoscope.cli.parser import given_choice
+from paretoscope.cli.flags import given_choice
 from paretoscope.cli.progress import say
+from paretoscope.components import dashboard
+from paretoscope.components.server import http, jobs
 from paretoscope.engine.errors import UserError
 from paretoscope.engine.workspace import Workspace
 
-THREADS = 8
 FOR_FILES = ("objectives", "maximize", "minimize", "ignore", "decimal")
-LAST_ANSWER_SECONDS = 0.3  # for requests under way at the end; waitress alone would wait 5 s
 
 
 def serve(arguments: Namespace) -> None:
     workspace = Workspace(arguments.workspace)
-    with _listen(arguments.host, arguments.port) as listener:  # first, so that a browser can start meanwhile
+    with http.listen(
+        arguments.host, arguments.port
+    ) as listener:  # first, so that a browser can start meanwhile
         if arguments.source:
             _open(workspace, arguments)
         else:
@@ -46,50 +45,16 @@ def serve_on(listener: socket.socket, workspace: Workspace, host: str, browser: 
     if browser:
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
-    from paretoscope.components import dashboard
-    from paretoscope.components.server import jobs
-
     manager = jobs.JobManager()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        app = dashboard.build(workspace, manager, host)
+        app = dashboard.build(workspace, manager, host, load_in_background=True)
         manager.warm_up()
-        _answer_requests(app.server, listener)
+        with suppress(KeyboardInterrupt):
+            http.answer_requests(app.server, listener, until=threading.Event())
     finally:
         manager.close()
     say("Stopped.")
-
-
-def _answer_requests(application: Any, listener: socket.socket) -> None:
-    from waitress import create_server, wasyncore
-
-    from paretoscope.components.library import uploads
-
-    logging.getLogger("waitress").setLevel(logging.ERROR)
-    channels: dict[int, Any] = {}
-    server = create_server(
-        application,
-        channels,
-        sockets=[listener],
-        threads=THREADS,
-        connection_limit=500,
-        max_request_body_size=uploads.MOST_BYTES,
-        clear_untrusted_proxy_headers=False,
-    )
-    with suppress(KeyboardInterrupt):
-        wasyncore.loop(timeout=0.5, map=channels)
-    server.task_dispatcher.shutdown(timeout=LAST_ANSWER_SECONDS)
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except OSError as error:
-        if error.errno == errno.EADDRINUSE:
-            raise UserError(
-                f"Port {port} is in use, perhaps by another Paretoscope. Choose one with --port."
-            ) from None
-        raise UserError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from None
 
 
 def _open(workspace: Workspace, arguments: Namespace) -> None:

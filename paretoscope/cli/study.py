@@ -5,23 +5,24 @@ from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
 
-from paretoscope.cli.parser import given_settings
+from paretoscope.cli.flags import given_settings
 from paretoscope.cli.progress import progress_bar, say, stop_on_signal
 from paretoscope.engine import catalogue
 from paretoscope.engine.errors import UserError
 from paretoscope.engine.pareto.export import csv_text
 from paretoscope.engine.search.stopping import Stopped, stoppable
 from paretoscope.engine.search.threads import core_count
+from paretoscope.engine.studies.estimate import estimate
 from paretoscope.engine.studies.folder import Study, StudyManifest, members_of, plan
-from paretoscope.engine.studies.runner import estimate, run_study
+from paretoscope.engine.studies.runner import run_study
 from paretoscope.engine.words import counted, duration
 from paretoscope.engine.workspace import Workspace
 
 
 def study(arguments: Namespace) -> int:
-    settings_class = catalogue.settings_class(arguments.model)
-    settings = given_settings(arguments, settings_class)
-    axes = {name: settings.pop(name) for name in settings_class.study_axes if name in settings}
+    model = catalogue.model_class(arguments.model)
+    settings = given_settings(arguments, model.settings_class)
+    axes = {name: settings.pop(name) for name in model.study_axes if name in settings}
     manifest = plan(arguments.model, settings, axes, arguments.seeds, arguments.seconds)
     remarks = dict.fromkeys(remark for member in members_of(manifest) for remark in member.settings.remarks())
     created = None

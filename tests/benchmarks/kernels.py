@@ -9,6 +9,7 @@ from reservoirpy.nodes import Reservoir
 from paretoscope.engine import catalogue
 from paretoscope.engine.ageing.settings import AgeingSettings
 from paretoscope.engine.reservoir import wiring
+from paretoscope.engine.reservoir.model import ReservoirModel
 from paretoscope.engine.reservoir.settings import ReservoirSettings
 from paretoscope.engine.runs.folder import Run
 from paretoscope.engine.runs.runner import evolve
@@ -109,5 +110,5 @@ def reservoir(folder):
             yield "modularity adds", f"{median(wiring.modularity, raw) / ours:.0%}"
     yield (
         "the Quick preset, two workers",
-        f"{evolved(folder, ReservoirSettings(**ReservoirSettings.presets['Quick']), 2).seconds:.1f} s",
+        f"{evolved(folder, ReservoirSettings(**ReservoirModel.presets['Quick']), 2).seconds:.1f} s",
     )

@@ -51,7 +51,7 @@ def server(folder):
     with serving(folder / "space") as live:
         for panel, run in (("lifetime", "gallery/ageing-majority"), ("trajectory", "gallery/objectives/te")):
             ask(live.url, panel, run=run)
-        time.sleep(12)  # for the libraries and the fork server to load
+        time.sleep(12)  # for the libraries and the launcher to load
 
         def timed(panel, cases, **view):
             return ms(median(lambda case: answer(live.url, panel, **view, **case), cases))

@@ -213,8 +213,10 @@ def test_input_past_a_limit_is_refused_under_caps_on_memory_and_processor_time(t
 
 
 def test_help_loads_nothing_heavy():
-    code = "import sys, cli.parser; cli.parser.build_parser(); print(*sys.modules)"
+    code = (
+        "import sys, paretoscope.cli as cli\ntry: cli.run_command(['--help'])\nfinally: print(*sys.modules)"
+    )
     loaded = subprocess.run(
         [sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, check=True
     ).stdout.split()
-    assert "pydantic" in loaded and not {"numpy", "numba", "dash", "pandas"} & set(loaded)
+    assert "argparse" in loaded and not {"pydantic", "numpy", "numba", "dash", "pandas"} & set(loaded)

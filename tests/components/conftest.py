@@ -1,8 +1,22 @@
 import pytest
 
 from paretoscope.components import dashboard
+from paretoscope.components.core.context import Context
+from paretoscope.components.core.view import View
+from paretoscope.components.parts import build_registry
 from paretoscope.components.server import jobs
 from tests.components.client import answer_in, order, question
+
+
+@pytest.fixture(scope="session")
+def registry():
+    return build_registry()
+
+
+@pytest.fixture
+def context_of(workspace, registry):
+    """Makes the context of a view, whose keys are given by name."""
+    return lambda **view: Context(workspace, View(view), registry)
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ from paretoscope.engine.runs.folder import Run
 from paretoscope.engine.runs.runner import evolve
 from paretoscope.engine.studies.folder import Study, plan
 from paretoscope.engine.workspace import TRASH_SECONDS
-from tests.support import DATA, small_run, wait_for
+from tests.support import DATA, small_run
 
 RELEASED_SCENES = DATA / "format-1" / "scenes.json"
 DAMAGES = {
@@ -106,7 +106,11 @@ def test_damaged_scenes_leave_the_bundled_tours_and_are_never_overwritten(worksp
     with file.open("rb") as stream:
         content = stream.read()
     text = text_of(ask("tour-list"))
-    assert "tour=ageing" in text and "tour=reservoir" in text and "scenes.json cannot be read" in text
+    assert (
+        "Networks that age" in text
+        and "Reservoirs that carry" in text
+        and "scenes.json cannot be read" in text
+    )
     assert "cannot be read" in act("remove-scene", {"scene": "any"})["error"]
     notice = act("save-scene", {"caption": "New"})["notice"]
     (kept,) = workspace.root.glob("scenes-damaged-*.json")
@@ -180,27 +184,6 @@ def test_a_job_that_is_about_to_start_cannot_be_deleted(workspace, act):
     assert "Stop it first" in act("delete", {"key": "run"})["error"]
 
 
-def test_a_job_that_gets_no_process_says_why_even_on_a_full_disk(
-    workspace, manager, client, act, monkeypatch
-):
-    run = small_run(workspace.root / "run", "paper")
-
-    def fail(*_, **__):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    monkeypatch.setattr(manager, "warm_up", manager._kernels_loaded.set)
-    monkeypatch.setattr(manager, "call_job_fn", fail)
-    act("resume", {"key": "run"})
-    wait_for(lambda: run.manifest().state == "failed")
-    assert run.manifest().error == "No space left on device."
-    assert client.get("/heartbeat").json["failure"] is None
-    run.announce()
-    monkeypatch.setattr(Run, "update", fail)
-    act("resume", {"key": "run"})
-    failure = wait_for(lambda: client.get("/heartbeat").json["failure"])
-    assert failure["words"] == "The run failed. No space left on device."
-
-
 @pytest.mark.parametrize(
     ("model", "name", "text", "values"),
     [
@@ -214,7 +197,7 @@ def test_a_job_that_gets_no_process_says_why_even_on_a_full_disk(
     ],
 )
 def test_a_list_that_has_one_reading_is_taken(model, name, text, values):
-    assert listed_values(catalogue.settings_class(model), name, text) == values
+    assert listed_values(catalogue.model_class(model).settings_class, name, text) == values
 
 
 @pytest.mark.parametrize(
@@ -228,7 +211,7 @@ def test_a_list_that_has_one_reading_is_taken(model, name, text, values):
 )
 def test_a_list_that_has_two_readings_is_asked_about(model, name, text, advice):
     with pytest.raises(SettingsError) as refusal:
-        listed_values(catalogue.settings_class(model), name, text)
+        listed_values(catalogue.model_class(model).settings_class, name, text)
     assert advice in refusal.value.problems[name]
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from paretoscope.components import dashboard
 from tests.components.client import answer_in, job, order, question
 
 CALLBACK = "/_dash-update-component"
@@ -42,12 +41,12 @@ def test_no_browser_fires_the_background_callback(client):
 
 
 @pytest.mark.parametrize("guest", [{"environ_base": GUEST}, {"headers": {"X-Forwarded-For": "192.0.2.7"}}])
-def test_other_machines_may_look_but_change_nothing(client, workspace, guest):
+def test_other_machines_may_look_but_change_nothing(client, workspace, registry, guest):
     response = client.post(CALLBACK, json=question("surface", run="gallery/ageing"), **guest)
     assert "figure" in answer_in(response.json)
     export = order("export", {"what": "front"}, run="gallery/ageing")
     assert client.post(ACTION, json=export, **guest).json["download"]["name"].endswith("front.csv")
-    changing = {part.key for part in dashboard.parts() if getattr(part, "changes", False)}
+    changing = {name for name, action in registry.actions.items() if action.changes}
     assert {
         "evolve",
         "delete",

@@ -8,16 +8,16 @@ from plotly.io.json import to_json_plotly
 
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import steady_range
-from paretoscope.components.core.model_views import views_of
-from paretoscope.components.core.panel import Answer, Panel
+from paretoscope.components.core.panel import Answer
 from paretoscope.components.core.view import View
-from paretoscope.components.dashboard import parts
 from paretoscope.components.explore import page
 from paretoscope.components.explore.surface import surface
 from paretoscope.components.exports import files as share
 from paretoscope.components.library.uploads import add_file
 from paretoscope.components.papers import page as papers
+from paretoscope.components.parts import build_registry
 from paretoscope.components.talks import present
+from paretoscope.engine import catalogue
 from paretoscope.engine.errors import UserError
 from paretoscope.engine.gallery import findings, recipe
 from paretoscope.engine.imports.choice import Choice
@@ -27,19 +27,20 @@ from paretoscope.engine.studies.folder import Study
 from paretoscope.engine.workspace import GALLERY
 from tests.support import small_run
 
-PARTS = {part.key: part for part in parts() if isinstance(part, Panel)}
-ACTIONS = {part.key: part for part in parts() if not isinstance(part, Panel)}
+REGISTRY = build_registry()
+PARTS = REGISTRY.panels
+ACTIONS = REGISTRY.actions
 
 
 def context_of(workspace, **view):
-    return Context(workspace, View.parse(view))
+    return Context(workspace, View(view), REGISTRY)
 
 
 def drawn(panel, context):
     """The answer as the browser gets it. A figure must be one that Plotly accepts."""
     panel.card(context)
     answer = panel.draw(context)
-    figure = answer.figure if isinstance(answer, Answer) else answer if panel.plot else None
+    figure = answer.figure if isinstance(answer, Answer) else answer if panel.is_plot else None
     if figure:
         assert go.Figure(json.loads(to_json_plotly(figure))).data
     return to_json_plotly(vars(answer) if isinstance(answer, Answer) else answer)
@@ -49,7 +50,7 @@ def explore_panels(context):
     own = [PARTS[key] for key in ("page", "front", "details", "stage", "tab", "replay", "columns", "surface")]
     return [
         *own,
-        *views_of(context.model_name).design,
+        *context.model_views.design,
         *(panel for panels in page.tabs_of(context).values() for panel in panels),
     ]
 
@@ -63,10 +64,6 @@ def refusals(context):
         except UserError:
             refused.add(panel.key)
     return refused
-
-
-def test_keys_are_unique():
-    assert all(part is PARTS.get(part.key) or part is ACTIONS.get(part.key) for part in parts())
 
 
 @pytest.mark.parametrize(
@@ -161,7 +158,7 @@ def test_users_text_stays_text_in_labels_and_in_the_exported_page(workspace):
 @pytest.mark.parametrize("study", ["pressure", "exact", "objectives"])
 def test_every_view_of_a_study_draws(workspace, study):
     context = context_of(workspace, page="studies", study=f"gallery/{study}")
-    cards = views_of(Study(GALLERY / study).manifest().model).study(context)
+    cards = REGISTRY.views_of(catalogue.model_class(Study(GALLERY / study).manifest().model)).study(context)
     keys = [card.id.removesuffix("-card") for card in cards if hasattr(card, "id")]
     assert len(keys) >= 2
     for key in (*keys, "page", "outcomes", "study-status", "study-form"):
@@ -170,7 +167,7 @@ def test_every_view_of_a_study_draws(workspace, study):
 
 def test_every_figure_of_the_papers_draws(workspace):
     assert [finding.key for finding in findings.read(GALLERY)] == list(papers.EXHIBITS)
-    for panel in papers.PANELS:
+    for panel in papers.PARTS:
         assert drawn(panel, context_of(workspace, page="papers"))
 
 

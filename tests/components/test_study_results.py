@@ -6,6 +6,7 @@ import pytest
 from paretoscope.components.ageing import study as ageing
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.view import View
+from paretoscope.components.parts import build_registry
 from paretoscope.components.reservoir import study as reservoir
 from paretoscope.components.studies.results import table
 from paretoscope.engine.studies.folder import Study
@@ -13,7 +14,7 @@ from paretoscope.engine.workspace import GALLERY
 
 
 def draw(panel, workspace, **view):
-    return panel.draw(Context(workspace, View.parse(view)))
+    return panel.draw(Context(workspace, View(view), build_registry()))
 
 
 def rows(answer):

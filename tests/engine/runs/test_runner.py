@@ -6,6 +6,7 @@ from threading import Event
 import numpy as np
 import pytest
 
+from paretoscope.engine.ageing.model import AgeingModel
 from paretoscope.engine.errors import SettingsError, UserError
 from paretoscope.engine.runs.folder import Run
 from paretoscope.engine.runs.runner import evolve
@@ -85,7 +86,7 @@ def test_pause_step_and_steering_are_recorded_and_reproduced(tmp_path, finished,
 def test_only_steerable_settings_and_valid_values_can_be_steered():
     for change in ({"population": 9}, {"damage": 2}):
         with pytest.raises(SettingsError):
-            small_settings("paper").steered(5, change)
+            AgeingModel.steer(small_settings("paper"), 5, change)
 
 
 def test_a_run_has_one_writer_and_jobs_take_turns(tmp_path):

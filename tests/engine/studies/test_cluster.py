@@ -10,7 +10,7 @@ import pytest
 from distributed import Client
 
 from paretoscope.engine.errors import UserError
-from paretoscope.engine.studies import conductor
+from paretoscope.engine.studies import runner
 from paretoscope.engine.studies.runner import run_study
 from tests.engine.studies.support import (
     assert_same_results,
@@ -88,7 +88,7 @@ def test_a_stop_frees_the_only_worker_for_another_study(tmp_path, reference):
 
 
 def test_a_task_that_always_kills_its_worker_takes_none_that_waited_there_with_it(tmp_path, monkeypatch):
-    monkeypatch.setattr(conductor, "run_task", deadly_task)
+    monkeypatch.setattr(runner, "run_task", deadly_task)
     with cluster(tmp_path, 1, DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES="0") as (address, _):
         manifest = run_study(new_study(tmp_path / "study"), scheduler=address)
     assert (manifest.done, list(manifest.failures)) == (11, ["mux_0.04_50"])

@@ -5,7 +5,7 @@ from threading import Event
 
 import pytest
 
-from paretoscope.engine.studies import conductor
+from paretoscope.engine.studies import runner
 from paretoscope.engine.studies.runner import run_study
 from tests.engine.studies.support import (
     assert_same_results,
@@ -60,7 +60,7 @@ def test_killed_workers_are_replaced_and_their_tasks_repeated(tmp_path, referenc
 
 
 def test_a_task_that_always_kills_its_worker_fails_alone(tmp_path, monkeypatch):
-    monkeypatch.setattr(conductor, "run_task", deadly_task)
+    monkeypatch.setattr(runner, "run_task", deadly_task)
     manifest = run_study(new_study(tmp_path / "study"), 2)
     assert (manifest.state, manifest.done) == ("failed", 11)
     assert list(manifest.failures) == ["mux_0.04_50"]

@@ -8,9 +8,10 @@ import pytest
 from paretoscope.engine.errors import UserError
 from paretoscope.engine.runs.folder import Run
 from paretoscope.engine.runs.runner import evolve
-from paretoscope.engine.studies import conductor
+from paretoscope.engine.studies import runner
+from paretoscope.engine.studies.estimate import estimate
 from paretoscope.engine.studies.folder import Study, members_of, plan
-from paretoscope.engine.studies.runner import estimate, run_study
+from paretoscope.engine.studies.runner import run_study
 from tests.engine.studies.support import SIZES, assert_same_results, new_study
 from tests.support import APP, assert_same_state, is_gone, rows_of, wait_for
 
@@ -71,10 +72,10 @@ def test_a_failing_condition_is_reported_and_the_rest_go_on(tmp_path, reference,
             raise MemoryError("out of memory")
         return real(model, settings, *rest)
 
-    real, study = conductor.run_task, new_study(tmp_path / "study")
+    real, study = runner.run_task, new_study(tmp_path / "study")
     with monkeypatch.context() as patch:
-        patch.setattr(conductor, "run_task", fragile)
-        patch.setattr(conductor, "LocalPool", ThreadPoolExecutor)
+        patch.setattr(runner, "run_task", fragile)
+        patch.setattr(runner, "LocalPool", ThreadPoolExecutor)
         manifest = run_study(study)
     assert manifest.state == "failed" and manifest.failures == {"mux_0.04_50": "MemoryError: out of memory"}
     assert len(study.outcomes()) == 3
