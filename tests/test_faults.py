@@ -19,7 +19,6 @@ from paretoscope.engine.studies.runner import run_study
 from tests.components.client import act, ask, order, post
 from tests.support import (
     APP,
-    app_after,
     assert_same_state,
     is_gone,
     serving,
@@ -28,7 +27,7 @@ from tests.support import (
     wait_for,
 )
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs the fork server and POSIX signals")
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs forked jobs and POSIX signals")
 KILLS = int(os.environ.get("PARETOSCOPE_KILLS", 52))
 RUNS = {
     "paper": small_settings("paper", population=100, generations=1200, replicates=2),
@@ -36,6 +35,10 @@ RUNS = {
     "reservoir": small_settings("reservoir", generations=45),
 }
 STUDY = plan("ageing", {"population": 60, "generations": 300, "replicates": 2}, {"damage": [0.04, 0.3]})
+A_THREAD_THAT_FORBIDS_FORKS = """
+import threading
+threading.Thread(target=threading.Event().wait, daemon=True).start()
+"""
 
 
 def states(folder):
@@ -61,8 +64,8 @@ def start(server, folder):
 
 
 def jobs_of(server):
-    """Jobs are children of the fork server."""
-    return [child for helper in psutil.Process(server.pid).children() for child in helper.children()]
+    """Jobs are children of the launcher."""
+    return [job for launcher in psutil.Process(server.pid).children() for job in launcher.children()]
 
 
 def test_runs_and_studies_survive_kills_and_resume_to_the_unbroken_result(tmp_path, workspace):
@@ -158,16 +161,23 @@ def test_a_job_that_waits_for_the_compiler_obeys_stop_and_ends_with_the_server(
         assert (run.status().state, run.status().generation) == (state, 0)
 
 
-def test_a_spawned_job_has_low_priority_and_heeds_what_was_asked_before_it_was_up(workspace):
+def test_a_spawned_job_has_low_priority_and_heeds_what_was_asked_before_it_was_up(
+    workspace, tmp_path, monkeypatch
+):
     run = small_run(workspace.root / "run", "paper", generations=200_000)
-    spawning = app_after("from paretoscope.components import jobs; jobs.START_METHOD = 'spawn'")
-    with serving(workspace.root, app=spawning) as server:
+    (tmp_path / "sitecustomize.py").write_text(A_THREAD_THAT_FORBIDS_FORKS)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    with serving(workspace.root) as server:
         act(server.url, "resume", {"key": "run"})
         act(server.url, "request", {"key": "run", "request": "pause"})
         wait_for(lambda: run.manifest().state == "paused")
-        children = psutil.Process(server.pid).children()
-        (job,) = [child for child in children if "spawn_main" in " ".join(child.cmdline())]
+        (job,) = jobs_of(server)
+        assert job.cmdline()[-1].endswith("job_process")
         assert job.nice() >= 10 and run.manifest().generation == 0
+        family = psutil.Process(server.pid).children(recursive=True)
+        server.kill()
+        wait_for(lambda: all(map(is_gone, family)), 30)
+    assert run.manifest().state == "stopped"
 
 
 def test_a_job_starts_once_though_its_order_comes_four_times(workspace):

@@ -1,60 +1,74 @@
-"""What a job's own process does."""
+"""A job's process: how it is made, and how processes watch each other.
+
+An *order* is a pickled function, which the process calls and then ends. Processes are watched by
+their ids, not through pipes: a pipe stays open in every process that the server's host has forked.
+"""
 
 import os
+import pickle
 import signal
-import time
-from threading import Event, Thread
+import subprocess
+import sys
+import traceback
+from collections.abc import Iterable
+from contextlib import suppress
+from threading import Event
+from typing import IO, NoReturn
 
-import multiprocess
 import psutil
 
-from paretoscope.engine.errors import explain
-from paretoscope.engine.workspace import Workspace
-
 STOP_SECONDS = 3  # for a job to save and end, once its server is going or gone
-NICENESS = 10
+WATCH_SECONDS = 0.1  # between looks at another process
 
 
-def carry_out(workspace: Workspace, key: str) -> str:
-    """Work until done, told to stop, or without a server. Returns what went wrong, if anything did."""
-    lower_priority()
-    stop = Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stop.set())
-    Thread(target=_end_with_the_server, args=(stop,), daemon=True).start()
+def fork(order: bytes, close: Iterable[IO[bytes]]) -> int:
+    """Returns the id of the new process, which does not keep the files in `close`."""
+    pid = os.fork()
+    if pid == 0:
+        for file in close:
+            file.close()
+        _obey(order)
+    return pid
 
-    from paretoscope.engine.runs.folder import Run
-    from paretoscope.engine.runs.runner import evolve
-    from paretoscope.engine.studies.folder import Study
-    from paretoscope.engine.studies.runner import run_study
 
+def spawn(order: bytes) -> int:
+    """Returns the id of the new process. Slower than a fork, since it loads everything anew."""
+    process = subprocess.Popen([sys.executable, "-P", "-m", __name__], stdin=subprocess.PIPE)
+    assert process.stdin
+    with process.stdin as pipe:
+        pipe.write(order)
+    return process.pid
+
+
+def is_alive(process: psutil.Process) -> bool:
     try:
-        path = workspace.path(key)
-        if Study.is_at(path):
-            run_study(Study(path), queue=workspace.queue, stop=stop)
-        else:
-            evolve(Run(path), queue=workspace.queue, stop=stop)
-    except Exception as error:
-        return explain(error)
-    return ""
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
-def load_kernels() -> None:
-    Thread(target=_end_with_the_server, args=(Event(),), daemon=True).start()
-    import paretoscope.components.server.preload  # noqa: F401
+def await_death(pid: int, unless: Event) -> bool:
+    """Wait until a process has ended. False means that the event came first."""
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(pid)
+        while is_alive(process):
+            if unless.wait(WATCH_SECONDS):
+                return False
+    return True
 
 
-def lower_priority() -> None:
-    """Yield to the server and the browser, so that the page stays responsive."""
-    process = psutil.Process()
-    if psutil.WINDOWS:
-        process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
-    else:
-        process.nice(max(NICENESS, process.nice()))
+def _obey(order: bytes) -> NoReturn:
+    try:
+        if sys.platform != "win32":
+            signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # a study waits for its workers
+        function = pickle.loads(order)
+        function()
+        sys.stdout.flush()
+    except Exception:
+        traceback.print_exc()
+    finally:
+        os._exit(0)  # a fork must not return into the launcher's loop
 
 
-def _end_with_the_server(stop: Event) -> None:
-    multiprocess.parent_process().join()
-    stop.set()
-    time.sleep(STOP_SECONDS)
-    os._exit(1)
+if __name__ == "__main__":
+    _obey(sys.stdin.buffer.read())

@@ -1,32 +1,34 @@
 """Runs and studies as a Dash background callback, which the server fires.
 
 The callback only lends a process. Progress and Stop go through the job's folder, so any tab,
-also a reloaded one, can watch and control it.
+also a reloaded one, can watch and control it. The server may be a guest in someone's script or
+notebook, so a manager changes nothing outside itself.
 """
 
-import atexit
 import secrets
-import sys
+import shutil
 import tempfile
 import time
-from contextlib import suppress
+import weakref
+from collections.abc import Callable
+from functools import partial
 from threading import Event, Lock, Thread, current_thread
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import diskcache
-import multiprocess
 from dash import Dash, DiskcacheManager, Input, Output, dcc
 
-from paretoscope.components.library.listing import job_at
-from paretoscope.components.server import job_process
-from paretoscope.engine.errors import UserError, explain
-from paretoscope.engine.runs import files
-from paretoscope.engine.runs.job import ACTIVE, POLL, Job, Request
+from paretoscope.components.server.job_callback import JobCallback, call_through_dash
+from paretoscope.components.server.job_process import STOP_SECONDS
+from paretoscope.components.server.launcher import Launcher
+from paretoscope.engine.errors import explain
 from paretoscope.engine.workspace import Workspace
+
+if TYPE_CHECKING:
+    from paretoscope.components.server.supervisor import Supervisor
 
 HEAD_START = 3  # seconds in which the first screen has the cores to itself
 LAST_WORD_SECONDS = 0.5  # to record that a job was killed
-START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"  # a fork of the server could hang
 
 
 def stores() -> list[dcc.Store]:
@@ -36,123 +38,90 @@ def stores() -> list[dcc.Store]:
 class JobManager(DiskcacheManager):
     def __init__(self) -> None:
         # diskcache unpickles what it finds, so its folder is new and only its owner can enter it.
-        self._folder = tempfile.TemporaryDirectory(prefix="paretoscope-", ignore_cleanup_errors=True)
-        self._loader = Thread(target=self._load_kernels, daemon=True)
-        self._kernels_wanted = Event()
-        self._kernels_loaded = Event()
+        folder = tempfile.mkdtemp(prefix="paretoscope-")
+        self._remove_folder = weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        self._launcher = Launcher(folder)
         self._closing = Event()
         self._lock = Lock()
-        self._supervisors: dict[str, Thread] = {}  # by the key of their job
+        self._threads: dict[str, Thread] = {}  # each supervises a job, and is found by its key
         self.failure: dict[str, Any] | None = None  # the latest that a job's folder could not record
-        super().__init__(diskcache.Cache(self._folder.name))
+
+        # In place of Dash's constructor, which would list this manager for good, hand it every
+        # background callback of the process, and import dill, which patches `pickle`.
+        self.handle = diskcache.Cache(folder)
+        self.func_registry = {}
+        self.cache_by = None
+        self.expire = None
 
     def connect(self, app: Dash, workspace: Workspace) -> None:
-        def job(key: str) -> str:
-            return job_process.carry_out(workspace, key)
-
-        app.callback(Output("job-ended", "data"), Input("job", "data"), background=True, manager=self)(job)
-        self._callback = self.func_registry[self.hash_function(job, "job-ended.data")]
         self._workspace = workspace
+        callback = JobCallback(workspace).carry_out
+        register = app.callback(
+            Output("job-ended", "data"), Input("job", "data"), background=True, manager=self
+        )
+        register(callback)
+        self._callback_key = self.hash_function(callback, "job-ended.data")
+        self.register(self._callback_key, callback, progress=False)
+
+        # Dash has offered the callback to every other manager of the process, present and future.
+        self.functions.remove((self._callback_key, callback, False))
+        for other in self.managers:
+            other.func_registry.pop(self._callback_key, None)
 
     def warm_up(self) -> None:
-        """Soon load the kernels, in the process that jobs are forked from if there is one."""
-        if self._loader.ident is None:
-            multiprocess.set_start_method(START_METHOD, force=True)
-            multiprocess.set_forkserver_preload(["paretoscope.components.server.preload"])
-            atexit.register(self.close)
-            self._loader.start()
+        """Soon load the kernels, so that a job need not wait for them."""
+        self._launcher.start_after(HEAD_START)
 
     def start(self, key: str) -> None:
         """Start or resume a job, unless it is going. Returns at once."""
-        job = job_at(self._workspace, key)
+        from paretoscope.components.server.supervisor import Supervisor  # it brings NumPy
+
+        supervisor = Supervisor(self._workspace.path(key), self._closing)
         with self._lock:
-            state = job.status().state
-            if state not in ACTIVE:
-                job.announce()
-            elif state != "new" or key in self._supervisors:
-                return
-            self.warm_up()
-            self._kernels_wanted.set()
-            self._supervisors[key] = Thread(target=self._supervise, args=(key, job), daemon=True)
-            self._supervisors[key].start()
+            if supervisor.claim(is_supervised=key in self._threads):
+                self._threads[key] = Thread(target=self._supervise, args=(key, supervisor), daemon=True)
+                self._threads[key].start()
 
     def close(self) -> None:
         """Let the jobs save and end. One that takes too long is killed, and keeps its last checkpoint."""
         self._closing.set()
         with self._lock:
-            supervisors = dict(self._supervisors)
-        for key in supervisors:
-            with suppress(UserError, OSError):
-                job_at(self._workspace, key).request("stop")
-        deadline = time.monotonic() + job_process.STOP_SECONDS
-        for supervisor in supervisors.values():
-            supervisor.join(deadline - time.monotonic())
-        for process in multiprocess.active_children():
-            process.kill()
-        for supervisor in supervisors.values():
-            supervisor.join(LAST_WORD_SECONDS)
+            threads = list(self._threads.values())
+        deadline = time.monotonic() + STOP_SECONDS + LAST_WORD_SECONDS
+        for thread in threads:
+            thread.join(deadline - time.monotonic())
+        self._launcher.close()
         self.handle.close()
-        self._folder.cleanup()
+        self._remove_folder()
 
-    def _load_kernels(self) -> None:
-        self._kernels_wanted.wait(HEAD_START)
-        if self._closing.is_set():
-            return
-        try:
-            process = multiprocess.Process(target=job_process.load_kernels, daemon=True)
-            process.start()
-            process.join()
-        finally:
-            self._kernels_loaded.set()
+    def make_job_fn(self, fn: Callable[..., str], progress: bool, key: str | None = None) -> partial[None]:
+        """Dash's job function is a closure, which cannot be pickled, so the job's process makes it."""
+        return partial(call_through_dash, fn, self.handle)
 
-    def _supervise(self, key: str, job: Job[Any]) -> None:
+    def call_job_fn(self, key: str, job_fn: Callable[..., None], args: list[str], context: Any) -> int:
+        """Returns the id of the job's process. Dash would fork the server, and such a fork can hang."""
+        return self._launcher.launch(partial(job_fn, key, self._make_progress_key(key), args, context))
+
+    def _supervise(self, key: str, supervisor: "Supervisor") -> None:
         try:
-            error = self._fire(key) if self._await_kernels(job) else ""
+            error = self._run(key, supervisor)
         except Exception as failure:
             error = explain(failure)
         with self._lock:
-            if self._supervisors.get(key) is current_thread():  # else the job has been resumed already
-                del self._supervisors[key]
-                if error:
-                    self._record(job, error)
-
-    def _await_kernels(self, job: Job[Any]) -> bool:
-        """Stand in as the job's writer while the kernels load. False means that it was stopped meanwhile."""
-        if self._kernels_loaded.is_set() and not self._closing.is_set():
-            return True
-        requests: list[Request] = []
-        with job.writing():
-            job.update(state="compiling")
-            while True:
-                requests += job.take_requests()
-                if self._closing.is_set() or any(request.action == "stop" for request in requests):
-                    job.update(state="stopped")
-                    return False
-                if self._kernels_loaded.wait(POLL):
-                    break
-            for request in requests:
-                job.request(request.action, **request.values)
-            job.update(state="new")
-        return True
-
-    def _fire(self, key: str) -> str:
-        """Run the callback to its end, and return what went wrong, if anything did."""
-        result_key = secrets.token_hex(16)
-        pid = self.call_job_fn(result_key, self._callback, [key], {})
-        for process in multiprocess.active_children():
-            if process.pid == pid:
-                process.join()
-        result = self.get_result(result_key, None)
-        return result if isinstance(result, str) else "Its process ended without a word."
-
-    def _record(self, job: Job[Any], error: str) -> None:
-        """See that a failure is told, also one that came before the job's first write or on a full disk."""
-        try:
-            if job.manifest().state == "new":
-                with files.sole_writer(job.path):
-                    job.update(state="interrupted" if self._closing.is_set() else "failed", error=error)
-            if job.manifest().state not in ACTIVE:
+            if self._threads.get(key) is not current_thread():  # the job has been resumed already
                 return
-        except (UserError, OSError):
-            pass
-        self.failure = {"words": f"The {job.noun} failed. {error}", "at": time.time()}
+            del self._threads[key]
+            if error and not supervisor.record(error):
+                self.failure = {"words": f"The {supervisor.job.noun} failed. {error}", "at": time.time()}
+
+    def _run(self, key: str, supervisor: "Supervisor") -> str:
+        """Fire the callback and await its end. Returns what went wrong, if anything did."""
+        self._launcher.start()
+        if not supervisor.await_kernels(self._launcher):
+            return ""
+        result_key = secrets.token_hex(16)
+        pid = self.call_job_fn(result_key, self.func_registry[self._callback_key], [key], {})
+        supervisor.await_end(pid)
+        with self.handle:  # closes this thread's connection
+            result = self.get_result(result_key, None)
+        return result if isinstance(result, str) else "Its process ended without a word."
