@@ -196,15 +196,20 @@ def test_a_job_starts_once_though_its_order_comes_four_times(workspace):
         assert len(jobs_of(server)) == 1
 
 
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
 def test_a_server_that_ends_during_the_first_ever_compilation_leaves_no_compiler(
-    workspace, tmp_path, monkeypatch
+    workspace, tmp_path, monkeypatch, number
 ):
     cache = tmp_path / "kernels"
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(cache))
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
     with serving(workspace.root) as server:
         wait_for(lambda: any(cache.rglob("*.nbi")))
         family = psutil.Process(server.pid).children(recursive=True)
-    wait_for(lambda: all(map(is_gone, family)))
+        (folder,) = tmp_path.glob("paretoscope-*")
+        server.send_signal(number)
+        wait_for(lambda: all(map(is_gone, [psutil.Process(server.pid), *family])), 5)
+    assert not folder.exists()
     assert family and not any(cache.rglob("information.*.nbi"))  # among the last to be compiled
 
 
