@@ -23,7 +23,8 @@ def call_through_dash(callback: Callable[..., str], cache: diskcache.Cache, *arg
 
 class JobCallback:
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+        self._workspace = Workspace(workspace.root)  # without the fronts that it holds in memory
+        self._workspace.mounts = workspace.mounts
         self._server_pid = os.getpid()
 
     def carry_out(self, key: str) -> str:

@@ -22,6 +22,7 @@ from paretoscope.components.server.job_callback import JobCallback, call_through
 from paretoscope.components.server.job_process import STOP_SECONDS
 from paretoscope.components.server.launcher import Launcher
 from paretoscope.engine.errors import explain
+from paretoscope.engine.importing import IMPORT_LOCK
 from paretoscope.engine.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -74,7 +75,8 @@ class JobManager(DiskcacheManager):
 
     def start(self, key: str) -> None:
         """Start or resume a job, unless it is going. Returns at once."""
-        from paretoscope.components.server.supervisor import Supervisor  # it brings NumPy
+        with IMPORT_LOCK:
+            from paretoscope.components.server.supervisor import Supervisor  # it brings NumPy
 
         supervisor = Supervisor(self._workspace.path(key), self._closing)
         with self._lock:

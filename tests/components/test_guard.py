@@ -110,7 +110,7 @@ def test_scripts_and_styles_keep_their_types_whatever_the_system_calls_them(clie
     for suffix in types:
         monkeypatch.setitem(mimetypes.types_map, suffix, "text/plain")
     assert mimetypes.guess_type("a.js")[0] == "text/plain"
-    links = re.findall(r'(?:src|href)="([^"?]+)', client.get("/").text)
+    links = re.findall(r'(?:src|href)="(?:\./)?([^"?]+)', client.get("/").text)
     assert any("dash_renderer" in link for link in links)
     served = {(Path(link).suffix, client.get(link).mimetype) for link in links if not link.endswith(".ico")}
     assert served == set(types.items())
