@@ -117,7 +117,8 @@
     event.preventDefault();
     event.stopImmediatePropagation();
   }
-  for (const type of ["mousedown", "mouseup", "click", "dblclick"]) addEventListener(type, dropSecondClick, true);
+  for (const type of ["mousedown", "mouseup", "click", "dblclick"])
+    addEventListener(type, dropSecondClick, true);
 
   function closeWhatIsLeft(target) {
     for (const menu of all("details.menu[open]")) {

@@ -1,44 +1,71 @@
 // Saves a plot as PNG or SVG.
 (() => {
   const scope = window.scope;
+  const PNG_SCALE = 3;
+
+  function markerTrace({ x, y, z, axes = ["x", "y"] }, colour) {
+    const marker = { color: colour, line: { color: "white", width: 2 } };
+    const trace = { mode: "markers", showlegend: false, x: [x], y: [y] };
+    if (z === undefined) return { ...trace, marker: { ...marker, size: 15 }, xaxis: axes[0], yaxis: axes[1] };
+    return { ...trace, marker: { ...marker, size: 9 }, type: "scatter3d", z: [z] };
+  }
 
   // The markers are no part of a plot, so an export gets them as traces.
   function withMarkers(plot) {
-    const style = getComputedStyle(plot);
-    const marker = { size: 15, color: style.getPropertyValue("--accent"), line: { color: "white", width: 2 } };
-    const markers = scope.markedPoints(plot).map(({ x, y, z, axes = ["x", "y"] }) => ({
-      mode: "markers", showlegend: false, x: [x], y: [y],
-      ...(z === undefined ? { marker, xaxis: axes[0], yaxis: axes[1] } : { marker: { ...marker, size: 9 }, type: "scatter3d", z: [z] }),
-    }));
-    return { data: [...plot.data, ...markers], layout: { ...plot.layout, paper_bgcolor: style.getPropertyValue("--paper") } };
+    const colour = (name) => getComputedStyle(plot).getPropertyValue(name);
+    const markers = scope.markedPoints(plot).map((point) => markerTrace(point, colour("--accent")));
+    return { data: [...plot.data, ...markers], layout: { ...plot.layout, paper_bgcolor: colour("--paper") } };
   }
 
   // Our colour scales are evenly spaced hex colours.
-  function colourAt(scale, share) {
-    const place = Math.max(0, Math.min(1, share || 0)) * (scale.length - 1);
-    const [low, high] = [Math.floor, Math.ceil].map((round) => scale[round(place)][1].match(/\w\w/g).map((hex) => parseInt(hex, 16)));
+  function colourOf(value, { colorscale, zmin, zmax }) {
+    const share = (value - zmin) / (zmax - zmin) || 0;
+    const place = Math.max(0, Math.min(1, share)) * (colorscale.length - 1);
+    const channelsAt = (index) => colorscale[index][1].match(/\w\w/g).map((hex) => Number.parseInt(hex, 16));
+    const low = channelsAt(Math.floor(place));
+    const high = channelsAt(Math.ceil(place));
     return `rgb(${low.map((channel, index) => Math.round(channel + (high[index] - channel) * (place % 1)))})`;
   }
 
+  // Where a cell starts along an axis, and its size.
+  function extent(edges, index, gap) {
+    const start = Math.min(edges[index], edges[index + 1]) + gap / 2;
+    const size = Math.abs(edges[index + 1] - edges[index]) - gap;
+    return [start.toFixed(2), size.toFixed(2)];
+  }
+
+  function rectangles({ across, up, values, trace }) {
+    const cells = [];
+    for (const [row, line] of values.entries()) {
+      for (const [column, value] of line.entries()) {
+        if (!Number.isFinite(value)) continue;
+        const [x, width] = extent(across, column, trace.xgap);
+        const [y, height] = extent(up, row, trace.ygap);
+        const fill = colourOf(value, trace);
+        cells.push(`<rect x="${x}" y="${y}" width="${width}" height="${height}" fill="${fill}"/>`);
+      }
+    }
+    return `<g xmlns="http://www.w3.org/2000/svg" shape-rendering="crispEdges">${cells.join("")}</g>`;
+  }
+
   // Plotly embeds a heatmap as a bitmap; a rectangle for each cell takes its place.
-  function vectorised(plot, text) {
+  async function svgOf(plot, size) {
+    const text = await Plotly.toImage(withMarkers(plot), { format: "svg", imageDataOnly: true, ...size });
     const svg = new DOMParser().parseFromString(text, "image/svg+xml");
     const bitmaps = svg.querySelectorAll(".heatmaplayer image");
-    scope.heatmapsOf(plot).forEach(({ across, up, values, scale, low, high, gaps }, index) => {
-      const span = (edges, at, gap) => [Math.min(edges[at], edges[at + 1]) + gap / 2, Math.abs(edges[at + 1] - edges[at]) - gap].map((size) => size.toFixed(2));
-      const cells = values.flatMap((line, row) => line.map((value, column) => {
-        const [[x, width], [y, height]] = [span(across, column, gaps[0]), span(up, row, gaps[1])];
-        return Number.isFinite(value) ? `<rect x="${x}" y="${y}" width="${width}" height="${height}" fill="${colourAt(scale, (value - low) / (high - low))}"/>` : "";
-      }));
-      bitmaps[index].outerHTML = `<g xmlns="http://www.w3.org/2000/svg" shape-rendering="crispEdges">${cells.join("")}</g>`;
-    });
-    return new XMLSerializer().serializeToString(svg);
+    for (const [index, heatmap] of scope.heatmapsOf(plot).entries())
+      bitmaps[index].outerHTML = rectangles(heatmap);
+    const file = new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" });
+    return URL.createObjectURL(file);
+  }
+
+  function pngOf(plot, size) {
+    return Plotly.toImage(withMarkers(plot), { format: "png", scale: PNG_SCALE, ...size });
   }
 
   scope.saveImage = async (plot, format, name) => {
-    const { width, height } = plot.layout;
-    const picture = await Plotly.toImage(withMarkers(plot), { format, width, height, scale: format === "png" ? 3 : 1, imageDataOnly: format === "svg" });
-    const href = format === "png" ? picture : URL.createObjectURL(new Blob([vectorised(plot, picture)], { type: "image/svg+xml" }));
+    const size = { width: plot.layout.width, height: plot.layout.height };
+    const href = await (format === "png" ? pngOf(plot, size) : svgOf(plot, size));
     scope.element("a", { href, download: `${name}.${format}` }).click();
   };
 })();

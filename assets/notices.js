@@ -25,8 +25,10 @@
 
   // The `topic` lets `dismiss` find a notice again.
   scope.notify = (text, { bad = false, undo = null, topic = null } = {}) => {
-    const look = bad ? { className: "notice bad", role: "alert" } : { className: "notice", role: "status" };
-    const notice = scope.element("div", look, scope.element("span", {}, text));
+    const properties = bad
+      ? { className: "notice bad", role: "alert" }
+      : { className: "notice", role: "status" };
+    const notice = scope.element("div", properties, scope.element("span", {}, text));
     if (undo) {
       notice.append(undoButton(undo));
     } else {
@@ -41,6 +43,6 @@
   };
 
   scope.dismiss = (topic) => {
-    [...tray.children].filter((notice) => notice.topic === topic).forEach((notice) => notice.remove());
+    for (const notice of [...tray.children]) if (notice.topic === topic) notice.remove();
   };
 })();

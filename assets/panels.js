@@ -35,7 +35,7 @@
     holders().some((holder) => "paces" in holder.dataset && watches(holder, key) && isBehind(holder));
 
   function refreshSoon() {
-    scheduled ||= setTimeout(refresh);
+    if (!scheduled) scheduled = setTimeout(refresh);
   }
 
   function askAgain(holder) {
@@ -113,7 +113,8 @@
     holder.watch = answer.watch;
     holder.quick = answer.quick;
     holder.dataset.message = answer.message ?? "";
-    if (holder.nextElementSibling?.matches(".note")) holder.nextElementSibling.textContent = answer.note ?? "";
+    if (holder.nextElementSibling?.matches(".note"))
+      holder.nextElementSibling.textContent = answer.note ?? "";
     if (answer.scopes) scope.scopes = answer.scopes;
     if (answer.patch) applyPatch(holder, answer.patch);
     showChildren(holder, answer);

@@ -8,7 +8,10 @@ window.scope.best = (columns, weights, rule) => {
       const term = weights[column] * columns[column][row];
       total = rule === "sum" ? total + term : Math.max(total, term);
     }
-    if (total < least) [index, least] = [row, total];
+    if (total < least) {
+      index = row;
+      least = total;
+    }
   }
   return { index, total: least };
 };

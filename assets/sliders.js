@@ -37,7 +37,11 @@
   }
 
   function playButton(holder, { label }) {
-    const button = scope.element("button", { className: "play", ariaLabel: `Play: ${label}`, ariaPressed: false });
+    const button = scope.element("button", {
+      className: "play",
+      ariaLabel: `Play: ${label}`,
+      ariaPressed: false,
+    });
     button.addEventListener("click", () => (playing === holder ? pause() : play(holder)));
     return button;
   }

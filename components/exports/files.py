@@ -21,7 +21,16 @@ from paretoscope.components.explore.weights import front_data
 from paretoscope.engine.pareto import export
 from paretoscope.engine.runs import archive
 
-STANDALONE_SCRIPTS = ("_scope.js", "view.js", "pick.js", "weights.js", "marker.js", "plots.js")
+STANDALONE_SCRIPTS = (
+    "_scope.js",
+    "view.js",
+    "pick.js",
+    "weights.js",
+    "geometry.js",
+    "marker.js",
+    "plots.js",
+    "gestures.js",
+)
 
 
 def menu(context: Context) -> html.Details:

@@ -29,7 +29,7 @@ DRAG = """async () => {
         input.value = share * input.max;
         input.dispatchEvent(new Event("input"));
         script.push(performance.now() - began);
-        while (holder && (holder.busy || !holder.asked.includes(`["row",${scope.view.row}]`)))
+        while (holder && (holder.busy || holder.asked.row !== scope.view.row))
             await new Promise((done) => setTimeout(done, 2));
         await new Promise((done) => setTimeout(done));
         circuit.push(performance.now() - began);
