@@ -2,7 +2,9 @@
 
 import csv
 import io
+import os
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -66,6 +68,32 @@ def app_after(code):
         "-c",
         f"import sys; sys.path.insert(0, {str(ROOT)!r})\n{code}\nimport app; app.main()",
     ]
+
+
+def run_python(code, folder):
+    """A user's script, in a folder of its own. Fails if the script does."""
+    (folder / "script.py").write_text(code, "utf-8")
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    result = subprocess.run(
+        [sys.executable, "script.py"],
+        cwd=folder,
+        env=environment,
+        capture_output=True,
+        text=True,
+        timeout=300,
+    )
+    assert result.returncode == 0, result.stderr
+    return result
+
+
+def install_models(folder, **targets):
+    """Make a folder look as pip leaves one, with the example model's package and these entry points."""
+    shutil.copytree(ROOT / "examples" / "beam" / "paretoscope_beam", folder / "paretoscope_beam")
+    record = folder / "plugins-1.0.dist-info"
+    record.mkdir()
+    (record / "METADATA").write_text("Metadata-Version: 2.1\nName: plugins\nVersion: 1.0\n")
+    lines = [f"{name} = {target}" for name, target in targets.items()]
+    (record / "entry_points.txt").write_text("\n".join(["[paretoscope.models]", *lines]))
 
 
 def rows_of(text):

@@ -1,71 +1,136 @@
+"""The rules of the layout."""
+
 import ast
 import re
-import shutil
-import subprocess
 import sys
+import tomllib
+from graphlib import TopologicalSorter
+from importlib.metadata import packages_distributions
 
 import pytest
 
-from tests.components.client import ask
-from tests.support import ROOT, rows_of, serving
+from tests.support import ROOT, run_python
 
-MODELS = (
-    "paretoscope.engine.ageing",
-    "paretoscope.engine.reservoir",
-    "paretoscope.components.ageing",
-    "paretoscope.components.reservoir",
+MODELS = ("engine.ageing", "engine.reservoir", "components.ageing", "components.reservoir")
+FEATURES = tuple(
+    f"components.{name}" for name in ("explore", "studies", "papers", "talks", "library", "exports")
 )
 FORBIDDEN = {
     "engine": ("dash", "plotly", "flask", "components", "cli", "pickle"),
-    "engine/pareto": (
-        *MODELS,
-        "paretoscope.engine.runs",
-        "paretoscope.engine.search",
-        "paretoscope.engine.model",
-    ),
-    "engine/search": (*MODELS, "paretoscope.engine.runs", "paretoscope.engine.model"),
-    "engine/runs": (*MODELS, "paretoscope.engine.studies", "paretoscope.engine.imports"),
-    "engine/studies": MODELS,
-    "engine/ageing": ("paretoscope.engine.reservoir", "paretoscope.engine.runs"),
-    "engine/reservoir": ("paretoscope.engine.ageing", "paretoscope.engine.runs"),
+    "engine.pareto": (*MODELS, "engine.runs", "engine.search", "engine.model"),
+    "engine.search": (*MODELS, "engine.runs", "engine.model"),
+    "engine.runs": (*MODELS, "engine.studies", "engine.imports"),
+    "engine.ageing": ("engine.reservoir", "engine.runs"),
+    "engine.reservoir": ("engine.ageing", "engine.runs"),
     "components": ("cli",),
-    "components/explore": MODELS,
-    "components/studies": MODELS,
+    "components.core": (*FEATURES, "components.server"),
 }
+KNOWS_A_MODEL = (*MODELS, "engine.gallery", "components.papers", "cli.score", "__init__")
+OF_ONE_MODEL = {
+    "ageing",
+    "reservoir",
+    "method",
+    "Psi",
+    "psi",
+    "critical",
+    "cuts",
+    "damage",
+    "lifespan",
+    "Quick",
+}
+NEVER_ON_A_SERVERS_THREAD = (
+    "cli",
+    "engine.gallery.findings",
+    "engine.studies.cluster",
+    "components.server.launcher",
+)
 
 
-@pytest.mark.parametrize("folder", FORBIDDEN)
-def test_imports_run_one_way(folder):
-    files = list((ROOT / folder).rglob("*.py"))
-    assert files
-    for file in files:
-        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                names = [
-                    ".".join(filter(None, (getattr(node, "module", ""), alias.name))) for alias in node.names
-                ]
-                assert not [name for name in names if name.startswith(FORBIDDEN[folder])], file
+def modules():
+    """Each module's syntax tree, by its name within the package."""
+    trees = {}
+    for folder, root in (("engine", ROOT), ("components", ROOT), ("paretoscope", ROOT / "paretoscope")):
+        for file in (ROOT / folder).rglob("*.py"):
+            name = ".".join(file.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
+            trees[name] = ast.parse(file.read_text("utf-8"))
+    return trees
 
 
-def test_the_docs_third_model_is_one_folder(tmp_path):
-    for name in ("engine", "components", "cli", "assets"):
-        shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("*.npz", "__pycache__"))
-    app = [sys.executable, shutil.copy(ROOT / "app.py", tmp_path)]
-    page = (ROOT / "docs" / "third-model.md").read_text("utf-8")
-    (tmp_path / "engine" / "beam").mkdir()
-    for name, code in zip(
-        ("settings", "model"), re.findall(r"```python\n(.*?)```", page, re.DOTALL), strict=True
-    ):
-        (tmp_path / "engine" / "beam" / f"{name}.py").write_text(code, "utf-8")
-    commands = [*re.findall(r"^    paretoscope (.*)", page, re.MULTILINE), "study beam --generations 3"]
-    outputs = [
-        subprocess.run(
-            [*app, *command.split()], cwd=tmp_path, capture_output=True, text=True, check=True
-        ).stdout
-        for command in commands
-    ]
-    assert list(rows_of(outputs[1])[0]) == ["mass", "sag"] and len(rows_of(outputs[2])) == 2
-    with serving(tmp_path / "space", tmp_path / "beams", app=app) as server:
-        for panel in ("page", "evolve", "surface", "front", "hypervolume", "parallel"):
-            assert "message" not in ask(server.url, panel, run="opened")
-        assert "Beams" in str(ask(server.url, "evolve", run="opened"))
+TREES = modules()
+
+
+def imports(node, at_run_time=False):
+    """The names that it imports, ours without `paretoscope.`."""
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        start = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+        yield from ((start + alias.name).removeprefix("paretoscope.") for alias in node.names)
+    elif not (at_run_time and isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+        for child in ast.iter_child_nodes(node):
+            yield from imports(child, at_run_time)
+
+
+def within(*packages):
+    return {name: tree for name, tree in TREES.items() if name.startswith(packages)}
+
+
+@pytest.mark.parametrize("package", FORBIDDEN)
+def test_imports_run_one_way(package):
+    found = [(name, other) for name, tree in within(package).items() for other in imports(tree)]
+    assert found
+    assert [pair for pair in found if pair[1].startswith(FORBIDDEN[package])] == []
+
+
+def test_there_is_no_import_circle():
+    def module_of(name):
+        return name if name in TREES else name.rpartition(".")[0]
+
+    graph = {name: set(map(module_of, imports(tree, at_run_time=True))) for name, tree in TREES.items()}
+    order = list(TopologicalSorter(graph).static_order())
+    assert order.index("engine.model") < order.index("components.core.context")
+
+
+def test_generic_code_names_no_model_nor_any_of_its_settings():
+    for name in TREES.keys() - within(*KNOWS_A_MODEL).keys():
+        assert [other for other in imports(TREES[name]) if other.startswith(MODELS)] == [], name
+        texts = {node.value for node in ast.walk(TREES[name]) if isinstance(node, ast.Constant)}
+        assert texts & OF_ONE_MODEL == set(), name
+
+
+def late_imports_without_the_lock(node, in_function=False):
+    if isinstance(node, ast.With) and ast.unparse(node.items[0]) == "IMPORT_LOCK":
+        return
+    if in_function and isinstance(node, ast.Import | ast.ImportFrom):
+        yield ast.unparse(node)
+    for child in ast.iter_child_nodes(node):
+        yield from late_imports_without_the_lock(child, in_function or isinstance(node, ast.FunctionDef))
+
+
+def test_threads_take_turns_to_import():
+    elsewhere = within(*NEVER_ON_A_SERVERS_THREAD, "components.server.job_callback")
+    found = {
+        name: list(late_imports_without_the_lock(TREES[name])) for name in TREES.keys() - elsewhere.keys()
+    }
+    assert {name: lines for name, lines in found.items() if lines} == {}
+
+
+def names_in(requirements):
+    return {re.match(r"[\w.-]+", line)[0].lower().replace("_", "-") for line in requirements}
+
+
+def test_what_is_imported_is_declared_and_no_more():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    tops = {name.partition(".")[0] for tree in TREES.values() for name in imports(tree)}
+    ours = {name.partition(".")[0] for name in TREES} | {"paretoscope"}
+    providers = packages_distributions()
+    imported = names_in(providers[top][0] for top in tops - ours - sys.stdlib_module_names)
+    optional = names_in(project["optional-dependencies"]["cluster"])
+    assert imported - optional == names_in(project["dependencies"])
+
+    lines = (ROOT / "requirements.txt").read_text("utf-8").splitlines()
+    assert {line for line in lines if not line.startswith("#")} == {*project["dependencies"], "pytest>=8"}
+
+
+def test_importing_the_package_loads_nothing_else(tmp_path):
+    code = "import sys\nbefore = set(sys.modules)\nimport paretoscope\nprint(*set(sys.modules) - before)"
+    loaded = {name.partition(".")[0] for name in run_python(code, tmp_path).stdout.split()}
+    assert loaded - sys.stdlib_module_names == {"paretoscope"}

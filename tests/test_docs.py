@@ -2,18 +2,16 @@
 
 import re
 import shlex
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
+import paretoscope
 from paretoscope.cli import run_command
 from paretoscope.components.running.forms import as_text
 from paretoscope.engine.ageing.model import AgeingModel
 from paretoscope.engine.reservoir.model import ReservoirModel
-from tests.components.client import ask
-from tests.support import ROOT, wait_for
+from tests.support import ROOT, run_python
 
 DOCS = ROOT / "docs"
 
@@ -60,31 +58,28 @@ def test_the_commands_run(name, tmp_path, monkeypatch, capsys):
         Path(target or "output").write_text(capsys.readouterr().out, "utf-8")
 
 
-def test_the_python_snippet_runs(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    exec(re.search(r"```python\n(.*?)```", (DOCS / "commands.md").read_text("utf-8"), re.DOTALL)[1], {})
-    assert "regeneration" in capsys.readouterr().out
+def listings(page):
+    return re.findall(r"```python\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-def test_explore_opens_a_data_frame_in_the_dashboard(tmp_path):
-    code = (
-        "import app, pandas; app.explore(pandas.DataFrame({'a, b': [1, 2], 'c': "
-        "[1, 5]}), ['a, b', 'c'], ['c'], '--no-browser')"
-    )
-    log = tmp_path / "log"
-    with (
-        log.open("w") as file,
-        subprocess.Popen([sys.executable, "-c", code], cwd=ROOT, stderr=file) as process,
-    ):
-        try:
-            url = wait_for(lambda: re.search(r"http://\S+", log.read_text()))[0]
-            assert ask(url, "surface", run=ask(url, "page")["patch"]["run"])["note"].startswith(
-                "2 of 2 designs"
-            )
-        finally:
-            process.send_signal(2)
-    assert process.returncode == 0
+def test_the_python_listings_run(tmp_path):
+    """Those that start with an import; the others wait for a user."""
+    code = "\n".join(listing for listing in listings("python.md") if listing.startswith("import"))
+    result = run_python(code, tmp_path)
+    assert "regeneration" in result.stdout
+
+
+def test_the_listings_of_the_example_model_are_its_files():
+    package = ROOT / "examples" / "beam" / "paretoscope_beam"
+    assert listings("models.md")[0] == (package / "__init__.py").read_text("utf-8")
+    assert listings("panels.md")[0] == (package / "views.py").read_text("utf-8")
+
+
+def test_every_public_name_is_documented_and_can_be_imported():
+    page = (DOCS / "python.md").read_text("utf-8")
+    for name in paretoscope.__all__:
+        assert f"`{name}" in page
+        assert getattr(paretoscope, name).__name__ == name
 
 
 def test_links_lead_somewhere():

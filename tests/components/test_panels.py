@@ -8,7 +8,6 @@ from plotly.io.json import to_json_plotly
 
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import steady_range
-from paretoscope.components.core.panel import Answer
 from paretoscope.components.core.view import View
 from paretoscope.components.explore import page
 from paretoscope.components.explore.surface import surface
@@ -36,14 +35,13 @@ def context_of(workspace, **view):
     return Context(workspace, View(view), REGISTRY)
 
 
-def drawn(panel, context):
-    """The answer as the browser gets it. A figure must be one that Plotly accepts."""
+def draw(panel, context):
+    """Raises if the panel fails, or gives a figure that is empty or that Plotly refuses."""
     panel.card(context)
-    answer = panel.draw(context)
-    figure = answer.figure if isinstance(answer, Answer) else answer if panel.is_plot else None
-    if figure:
-        assert go.Figure(json.loads(to_json_plotly(figure))).data
-    return to_json_plotly(vars(answer) if isinstance(answer, Answer) else answer)
+    answer = panel.answer(context)
+    if panel.is_plot:
+        assert go.Figure(json.loads(to_json_plotly(answer.figure))).data
+    return answer
 
 
 def explore_panels(context):
@@ -60,7 +58,7 @@ def refusals(context):
     refused = set()
     for panel in explore_panels(context):
         try:
-            assert drawn(panel, context)
+            draw(panel, context)
         except UserError:
             refused.add(panel.key)
     return refused
@@ -161,14 +159,15 @@ def test_every_view_of_a_study_draws(workspace, study):
     cards = REGISTRY.views_of(catalogue.model_class(Study(GALLERY / study).manifest().model)).study(context)
     keys = [card.id.removesuffix("-card") for card in cards if hasattr(card, "id")]
     assert len(keys) >= 2
-    for key in (*keys, "page", "outcomes", "study-status", "study-form"):
-        assert drawn(PARTS[key], context)
+    for key in keys:
+        draw(PARTS[key], context)
+    assert Study(GALLERY / study).title() in to_json_plotly(draw(PARTS["study-status"], context).children)
 
 
 def test_every_figure_of_the_papers_draws(workspace):
     assert [finding.key for finding in findings.read(GALLERY)] == list(papers.EXHIBITS)
     for panel in papers.PARTS:
-        assert drawn(panel, context_of(workspace, page="papers"))
+        draw(panel, context_of(workspace, page="papers"))
 
 
 def test_the_stored_findings_are_what_the_gallery_gives():
@@ -207,4 +206,6 @@ def test_bundled_runs_cannot_be_deleted_or_renamed(workspace, finished):
 @pytest.mark.parametrize("name", ["ageing", "reservoir"])
 def test_every_scene_of_a_tour_is_a_valid_view(workspace, name):
     for scene in present.tour_named(context_of(workspace), name).scenes:
-        assert drawn(PARTS["page"], context_of(workspace, **scene.view))
+        context = context_of(workspace, **scene.view)
+        assert draw(PARTS["page"], context).identity == f"run {scene.view['run']}"
+        assert context.view.values_of(REGISTRY.keys.values()) == scene.view  # no key is unknown
