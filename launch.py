@@ -36,11 +36,11 @@ def main() -> None:
     import tomllib
 
     lines = (ROOT / "requirements.txt").read_text("utf-8").splitlines()
-    wanted, arguments = [line for line in lines if line and not line.startswith("#")], sys.argv[1:]
+    wanted = [line for line in lines if line and not line.startswith("#")]
+    arguments = sys.argv[1:]
     if arguments[:1] == ["test"]:
-        wanted += tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"][
-            "optional-dependencies"
-        ]["dev"]
+        project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+        wanted += project["optional-dependencies"]["dev"]
         command = [str(PYTHON), "-m", "pytest", *arguments[1:]]
         os.chdir(ROOT)
     else:

@@ -84,9 +84,11 @@ def _file(words: list[str], ending: str, content: bytes) -> Reply:
 
 
 def _design(context: Context, words: list[str]) -> Reply:
-    front, row = context.front, context.row
+    front = context.front
+    row = context.row
     if edited := context.model_views.edited(context):
-        front, row = edited.design, 0
+        front = edited.design
+        row = 0
         words = [*words, edited.words]
     model = context.model if context.model_class else None
     records = export.front_records(front, np.array([row]), model)

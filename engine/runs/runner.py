@@ -49,9 +49,8 @@ def evolve(
 
 def snapshot_generations(generations: int, count: int) -> list[int]:
     """Closer together at the start, when a front changes most."""
-    return sorted(
-        {1, *(max(1, round(generations * (index / count) ** 2)) for index in range(count))} - {generations}
-    )
+    spaced = {max(1, round(generations * (index / count) ** 2)) for index in range(count)}
+    return sorted((spaced | {1}) - {generations})
 
 
 class _Evolution:

@@ -41,7 +41,8 @@ def rerun(arguments: Namespace) -> int:
 
 
 def _evolve(run: Run, arguments: Namespace) -> int:
-    total, queue = run.settings().generations, Workspace(arguments.workspace).queue_for(run.path)
+    total = run.settings().generations
+    queue = Workspace(arguments.workspace).queue_for(run.path)
     with stop_on_signal() as stop, progress_bar("generations") as show:
         manifest = evolve(
             run,

@@ -40,7 +40,8 @@ def progress_bar(unit: str) -> Iterator[Callable[[JobManifest, int, int], None]]
 @contextmanager
 def stop_on_signal() -> Iterator[Event]:
     """The first Ctrl-C or SIGTERM sets the event and says so; a second ends the process at once."""
-    stop, numbers = Event(), (signal.SIGINT, signal.SIGTERM)
+    stop = Event()
+    numbers = (signal.SIGINT, signal.SIGTERM)
 
     def handle(*_: object) -> None:
         stop.set()

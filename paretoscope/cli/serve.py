@@ -34,7 +34,9 @@ def serve(arguments: Namespace) -> None:
 def serve_on(listener: socket.socket, workspace: Workspace, host: str, browser: bool) -> None:
     """Serve until Ctrl-C. Jobs then stop and save."""
     everywhere = host in ("0.0.0.0", "::")
-    name = "127.0.0.1" if everywhere else f"[{host}]" if ":" in host else host
+    name = "127.0.0.1" if everywhere else host
+    if ":" in name:
+        name = f"[{name}]"
     address = f"http://{name}:{listener.getsockname()[1]}/"
     say(f"Paretoscope is at {address} (Ctrl-C stops it). Runs are kept in {workspace.root}")
     if everywhere:
