@@ -11,8 +11,7 @@ from pathlib import Path
 
 from paretoscope.cli.flags import given_choice
 from paretoscope.cli.progress import say
-from paretoscope.components import dashboard
-from paretoscope.components.server import http, jobs
+from paretoscope.components.server import http
 from paretoscope.engine.errors import UserError
 from paretoscope.engine.workspace import Workspace
 
@@ -21,9 +20,7 @@ FOR_FILES = ("objectives", "maximize", "minimize", "ignore", "decimal")
 
 def serve(arguments: Namespace) -> None:
     workspace = Workspace(arguments.workspace)
-    with http.listen(
-        arguments.host, arguments.port
-    ) as listener:  # first, so that a browser can start meanwhile
+    with http.listen(arguments.host, arguments.port) as listener:
         if arguments.source:
             _open(workspace, arguments)
         else:
@@ -46,6 +43,10 @@ def serve_on(listener: socket.socket, workspace: Workspace, host: str, browser: 
         )
     if browser:
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+
+    # Only now, so that the browser starts while Dash loads.
+    from paretoscope.components import dashboard
+    from paretoscope.components.server import jobs
 
     manager = jobs.JobManager()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
