@@ -1,1 +1,1 @@
-"""The ageing model's own views. They import its kernels only when drawn, to keep start-up quick."""
+"""The ageing model's own views. Each computes a record of plain values, and then draws it."""

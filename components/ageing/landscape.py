@@ -1,79 +1,40 @@
 """The paper's views of a whole front: the density map, feasibility, and the path of optima."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
+from dash import html
 
-from paretoscope.components.ageing.design import CRITICAL, critical_error
+from paretoscope.components.ageing import acceptable
+from paretoscope.components.ageing.acceptable import REGENERATION_AXIS, AcceptableMap
+from paretoscope.components.ageing.chosen import CRITICAL, settings_of
 from paretoscope.components.core import figures, keys, widgets
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import Figure, Trace
 from paretoscope.components.core.panel import Answer, panel
+from paretoscope.components.core.theme import Palette
 from paretoscope.components.core.view import Key
-from paretoscope.components.explore.axes import Axis, drawn_note, thinned
-from paretoscope.components.explore.density import density_traces
-from paretoscope.engine.ageing.analysis import fit_logistic
+from paretoscope.components.explore.axes import drawn_note, thinned
+from paretoscope.engine.ageing.analysis import Logistic, fit_logistic
 from paretoscope.engine.ageing.model import AgeingModel
-from paretoscope.engine.ageing.settings import ACCEPTABLE_ERROR
+from paretoscope.engine.ageing.settings import AgeingSettings
 from paretoscope.engine.errors import UserError
-from paretoscope.engine.pareto.choice import path_of_optima
+from paretoscope.engine.pareto.choice import Rule, path_of_optima
 from paretoscope.engine.pareto.front import Front
 from paretoscope.engine.table import take
 
 FRONT_ONLY = Key[bool]("map_front", False)
+CRITICAL_VALUES = np.linspace(0.01, 0.5, 50).round(2).tolist()
 MOST_SAMPLED = 1500
-RHO = Axis("regeneration", "Regeneration ρ", False, [0, 1.005])
 
 
-def map_traces(context: Context, links: Axis, scale: bool = True) -> list[Trace]:
-    """Acceptable designs over ρ and C. An exact front lies on a grid, so its least error is drawn instead."""
-    front, palette, critical = context.front, context.palette, critical_error(context)
-    if context.model_as(AgeingModel).settings.method != "exact":
-        rows = front.optimal if context.view[FRONT_ONLY] else np.flatnonzero(front.eligible)
-        return density_traces(
-            palette, front, rows[front.table["error"][rows] < critical], [RHO, links], scale
-        )
-    rates, counts = (np.unique(front.table[name]) for name in ("regeneration", "connections"))
-    least = np.minimum.accumulate(
-        front.table["error"].reshape(len(counts), len(rates))
-    )  # with at most C links
-    cells = {"x": rates, "y": counts, "z": least.round(4)}
-    look = {
-        "colorscale": palette.merit_scale(maximise=False),
-        "zmin": 0,
-        "zmax": 0.5,
-        "showscale": scale,
-        "colorbar": figures.colour_bar("Least error"),
-    }
-    edge = {
-        "contours": {"start": critical, "end": critical, "size": 1, "coloring": "none"},
-        "line": {"color": "#ffffff", "width": 2},
-        "hoverinfo": "skip",
-    }
-    owners = np.arange(len(front)).reshape(least.shape)
-    return [
-        {"type": "heatmap", "customdata": owners, "hovertemplate": "ρ %{x}, C %{y}: %{z}<extra></extra>"}
-        | cells
-        | look,
-        {"type": "contour"} | cells | edge,
-    ]
-
-
-def _map_controls(context: Context) -> list[Any]:
-    slider = widgets.slider(
-        "Acceptable error",
-        CRITICAL,
-        np.linspace(0.01, 0.5, 50).round(2).tolist(),
-        ACCEPTABLE_ERROR,
-        "inline",
-    )
-    return [
-        slider,
-        None
-        if getattr(context.run.settings(), "method", "") == "exact"
-        else widgets.switch("Front only", FRONT_ONLY),
-    ]
+def _map_controls(context: Context) -> list[html.Div | html.Button]:
+    slider = widgets.slider("Acceptable error", CRITICAL, CRITICAL_VALUES, css_class="inline")
+    settings = context.run.settings()
+    if isinstance(settings, AgeingSettings) and settings.method == "exact":
+        return [slider]
+    return [slider, widgets.switch("Front only", FRONT_ONLY)]
 
 
 @panel(
@@ -84,21 +45,46 @@ def _map_controls(context: Context) -> list[Any]:
     height=18,
 )
 def density_map(context: Context) -> Figure:
-    front, critical = context.front, critical_error(context)
+    front = _filtered_front(context)
+    critical = context.view[CRITICAL]
     if not (front.table["error"][front.eligible] < critical).any():
-        raise UserError(
-            f"No design has an error below {critical:g}. Raise the acceptable error, or evolve for longer."
-        )
-    most = np.quantile(context.stored().front.table["connections"], 0.998)
-    links = Axis("connections", "Connections C", False, [0, most + 1])
-    meta = {"marks": [{"x": "regeneration", "y": "connections"}]}
+        advice = "Raise the acceptable error, or evolve for longer."
+        raise UserError(f"No design has an error below {critical:g}. {advice}")
+    # From the stored designs, so that the axis stands still under replay and filters.
+    most_links = np.quantile(context.stored().front.table["connections"], 0.998)
+    up = acceptable.connections_axis(most_links + 1)
     return figures.figure(
         context.palette,
-        map_traces(context, links),
-        meta,
-        xaxis=RHO.layout(showgrid=False),
-        yaxis=links.layout(showgrid=False),
+        acceptable.map_traces(map_of(context), up, context.palette),
+        {"marks": [{"x": "regeneration", "y": "connections"}]},
+        xaxis=REGENERATION_AXIS.layout(showgrid=False),
+        yaxis=up.layout(showgrid=False),
     )
+
+
+def map_of(context: Context) -> AcceptableMap:
+    critical = context.view[CRITICAL]
+    if settings_of(context).method == "exact":
+        return acceptable.least_errors(context.front, critical)
+    return acceptable.acceptable_designs(context.front, critical, context.view[FRONT_ONLY])
+
+
+def _filtered_front(context: Context) -> Front:
+    front = context.front
+    if not front.eligible.any():
+        raise UserError("Every design is filtered out.")
+    return front
+
+
+@dataclass(frozen=True)
+class Feasibility:
+    rows: np.ndarray  # the optimal designs that are drawn
+    errors: np.ndarray
+    shares: np.ndarray
+    optimal_count: int
+    fit: Logistic | None
+    critical: float
+    error_label: str
 
 
 @panel(
@@ -108,58 +94,52 @@ def density_map(context: Context) -> Figure:
     height=18,
 )
 def feasibility(context: Context) -> Answer:
-    front, palette = context.front, context.palette
+    record = feasibility_of(_filtered_front(context), context.model_as(AgeingModel), context.view[CRITICAL])
+    return draw_feasibility(record, context.palette)
+
+
+def feasibility_of(front: Front, model: AgeingModel, critical: float) -> Feasibility:
+    """A front that lacks feasibility is sampled now, and then the fit has only the drawn designs."""
+    table = front.table
     rows = thinned(front.optimal, MOST_SAMPLED)
-    sample = take(front.table, rows)
-    stored = "feasibility" in sample
-    shares = (sample if stored else context.model_as(AgeingModel).score(sample, np.random.default_rng(0)))[
-        "feasibility"
-    ]
-    traces = [
-        figures.dots(
-            sample["error"],
-            shares,
-            {"size": 4.5, "color": palette.series[0], "opacity": 0.6},
-            customdata=rows,
-            hovertemplate="Error %{x:.3f}<br>Feasibility %{y:.0%}<extra></extra>",
-        )
-    ]
-    note = drawn_note(len(rows), len(front.optimal))
-    if (
-        fit := fit_logistic(front.table["error"][front.optimal], front.table["feasibility"][front.optimal])
-        if stored
-        else fit_logistic(sample["error"], shares)
-    ):
-        errors = np.linspace(0, sample["error"].max(), 80)
-        traces.append(figures.line(errors, fit.at(errors), palette.ink, 1.5, hoverinfo="skip"))
-        note = f"The logistic fit has its midpoint at ε = {fit.midpoint:.3f}. {note}"
-    layout = {
-        "xaxis": figures.axis(figures.label(front.measure("error"))),
-        "yaxis": figures.axis("Feasibility", tickformat=".0%", range=[-0.04, 1.04]),
-    }
-    meta = {"marks": [{"x": "error", "y": "feasibility"}]}
-    return Answer(
-        figures.figure(
-            palette, traces, meta, shapes=[figures.rule(palette, x=critical_error(context))], **layout
-        ),
-        note=note,
-    )
+    errors = table["error"][rows]
+    if "feasibility" in table:
+        shares = table["feasibility"][rows]
+        fit = fit_logistic(table["error"][front.optimal], table["feasibility"][front.optimal])
+    else:
+        shares = model.score(take(table, rows), np.random.default_rng(0))["feasibility"]
+        fit = fit_logistic(errors, shares)
+    label = figures.label(front.measure("error"))
+    return Feasibility(rows, errors, shares, len(front.optimal), fit, critical, label)
 
 
-def optima_trace(
-    front: Front, weights: Sequence[float], first: np.ndarray, colour: str, **options: Any
-) -> Trace:
-    rows = path_of_optima(front, weights, first, **options)
-    trace = figures.line(
-        first,
-        front.table["error"][rows],
-        colour,
-        2.5,
-        customdata=rows,
-        hovertemplate="λ₁ %{x:.3~g}: error %{y:.3f}<extra></extra>",
+def draw_feasibility(record: Feasibility, palette: Palette) -> Answer:
+    marker = {"size": 4.5, "color": palette.series[0], "opacity": 0.6}
+    hover = "Error %{x:.3f}<br>Feasibility %{y:.0%}<extra></extra>"
+    traces = [figures.dots(record.errors, record.shares, marker, customdata=record.rows, hovertemplate=hover)]
+    note = drawn_note(len(record.rows), record.optimal_count)
+    if record.fit:
+        errors = np.linspace(0, record.errors.max(), 80)
+        traces.append(figures.line(errors, record.fit.at(errors), palette.ink, 1.5, hoverinfo="skip"))
+        note = f"The logistic fit has its midpoint at ε = {record.fit.midpoint:.3f}. {note}"
+    figure = figures.figure(
+        palette,
+        traces,
+        {"marks": [{"x": "error", "y": "feasibility"}]},
+        xaxis=figures.axis(record.error_label),
+        yaxis=figures.axis("Feasibility", tickformat=".0%", range=[-0.04, 1.04]),
+        shapes=[figures.rule(palette, x=record.critical)],
     )
-    trace["line"]["shape"] = "hv"
-    return trace
+    return Answer(figure, note=note)
+
+
+@dataclass(frozen=True)
+class Optima:
+    """The best design for each weight of the error, λ1."""
+
+    error_weights: np.ndarray
+    rows: np.ndarray
+    errors: np.ndarray
 
 
 @panel(
@@ -169,22 +149,35 @@ def optima_trace(
     height=18,
 )
 def optima(context: Context) -> Figure:
-    if len(context.front.optimal) == 0:
-        raise UserError("Every design is filtered out.")
-    weights, palette = context.weights, context.palette
-    first = np.linspace(0, max(context.weight_limits[0], weights[0]), 251)
-    trace = optima_trace(
-        context.front,
-        weights,
-        first,
-        palette.series[0],
-        normalize=context.normalize,
-        rule=context.view[keys.RULE],
-    )
+    front = _filtered_front(context)
+    weights = context.weights
+    error_weights = np.linspace(0, max(context.weight_limits[0], weights[0]), 251)
+    path = optima_of(front, weights, error_weights, context.normalize, context.view[keys.RULE])
     return figures.figure(
-        palette,
-        [trace],
+        context.palette,
+        [optima_trace(path, context.palette)],
         {"marks": [{"x": 0, "y": "error"}]},
         xaxis=figures.axis("Weight of error λ₁"),
-        yaxis=figures.axis(figures.label(context.front.measure("error")), rangemode="tozero"),
+        yaxis=figures.axis(figures.label(front.measure("error")), rangemode="tozero"),
     )
+
+
+def optima_of(
+    front: Front,
+    weights: Sequence[float],
+    error_weights: np.ndarray,
+    normalize: bool = False,
+    rule: Rule = "sum",
+) -> Optima:
+    """Each of `error_weights` takes the place of the first of `weights`."""
+    rows = path_of_optima(front, weights, error_weights, normalize, rule)
+    return Optima(error_weights, rows, front.table["error"][rows])
+
+
+def optima_trace(path: Optima, palette: Palette) -> Trace:
+    hover = "λ₁ %{x:.3~g}: error %{y:.3f}<extra></extra>"
+    trace = figures.line(
+        path.error_weights, path.errors, palette.series[0], 2.5, customdata=path.rows, hovertemplate=hover
+    )
+    trace["line"]["shape"] = "hv"
+    return trace

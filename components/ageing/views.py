@@ -1,18 +1,28 @@
 """Where the ageing model's views go."""
 
-from paretoscope.components.ageing import design, diagram, lab, landscape, scenery, study
+from paretoscope.components.ageing import (
+    chosen,
+    cutting,
+    errors,
+    landscape,
+    layers,
+    life,
+    study,
+    truth,
+    wiring,
+)
 from paretoscope.components.core.model_views import ModelViews
 
 VIEWS = ModelViews(
-    design=(design.circuit, design.errors, design.lifetime),
-    edited=design.with_cuts,
+    design=(wiring.circuit, errors.errors, errors.lifetime),
+    edited=errors.with_cuts,
     tabs={
         "Landscape": (landscape.density_map, landscape.feasibility, landscape.optima),
-        "Network": (lab.watch, lab.cut, design.matrices, design.truth_table),
+        "Network": (life.watch, cutting.cut, wiring.matrices, truth.truth_table),
     },
     study=study.cards,
     colour="feasibility",
-    extra_traces=scenery.scenery,
-    layers=scenery.LAYERS,
-    parts=(design.CRITICAL, diagram.CUTS, landscape.FRONT_ONLY, *study.PARTS),
+    extra_traces=layers.extra_traces,
+    layers=layers.LAYERS,
+    parts=(chosen.CRITICAL, chosen.CUTS, landscape.FRONT_ONLY, *study.PARTS),
 )

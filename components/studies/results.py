@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from dash import html
@@ -13,11 +14,15 @@ from paretoscope.components.core.panel import Answer, Draw, region
 from paretoscope.components.core.view import Key
 from paretoscope.engine import catalogue
 from paretoscope.engine.errors import UserError
+from paretoscope.engine.model import Model
 from paretoscope.engine.studies.outcome import Outcome
 
+Kind = Literal["merged", "single"]
+
 MARKED = Key[list[str]]("together", [])
-KIND = Key[Literal["merged", "single"]]("figures", "merged")
+KIND = Key[Kind]("figures", "merged")
 MOST_LISTED = 200
+MOST_MARKED = 1 + keys.MOST_OVERLAYS
 MOST_DECIMALS = 6
 MOST_NAMED = 5  # damaged runs
 KINDS = {"merged": "Replicates merged", "single": "Single replicates: mean ± standard deviation"}
@@ -30,7 +35,12 @@ def outcomes_of(context: Context) -> list[Outcome]:
 
 
 def member_key(context: Context, outcome: Outcome) -> str:
-    return f"{context.view[keys.STUDY]}/{outcome.members[0]}"
+    return run_key(context.view[keys.STUDY], outcome)
+
+
+def run_key(study: str, outcome: Outcome) -> str:
+    """Of the run with a condition's first seed."""
+    return f"{study}/{outcome.members[0]}"
 
 
 def naming_damage(draw: Callable[[Context], Figure]) -> Draw:
@@ -42,8 +52,10 @@ def _damage_note(context: Context) -> str:
     names = list(context.study.damaged())
     if not names:
         return ""
-    rest = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
-    return f"Damaged, and left out: {', '.join(names[:MOST_NAMED])}{rest}."
+    listed = ", ".join(names[:MOST_NAMED])
+    if len(names) > MOST_NAMED:
+        listed += f" and {len(names) - MOST_NAMED:,} more"
+    return f"Damaged, and left out: {listed}."
 
 
 def mean_and_deviation(outcome: Outcome, name: str) -> str:
@@ -58,54 +70,70 @@ def mean_and_deviation(outcome: Outcome, name: str) -> str:
     return f"{_fixed(mean, places)} ± {_fixed(deviation, places)}"
 
 
-def _kind_menu(context: Context) -> list[Any]:
+@dataclass(frozen=True)
+class ResultRow:
+    run: str  # its key
+    condition: list[Any]
+    figures: list[str]
+
+
+@dataclass(frozen=True)
+class Results:
+    headings: list[str]  # of the condition's settings, and then of the figures
+    rows: list[ResultRow]
+    notes: list[str]
+
+
+def _kind_menu(context: Context) -> list[html.Div]:
     if len(context.study.manifest().shared_settings().replicate_numbers()) == 1:
         return []
     return [widgets.choices("Figures", KIND, KINDS)]
 
 
-@region(
-    "outcomes",
-    "Conditions",
-    "Mark two to four runs to overlay them.",
-    controls=_kind_menu,
-    span=6,
-)
+@region("outcomes", "Conditions", "Mark two to four runs to overlay them.", controls=_kind_menu, span=6)
 def table(context: Context) -> Answer:
-    outcomes = outcomes_of(context)
-    marked = context.view[MARKED]
-    kind = context.view[KIND]
-    decimals = _decimals(outcomes)
-    lines = []
-    for outcome in outcomes[:MOST_LISTED]:
-        if len(outcome.singles) == 1 or (outcome.is_merged and kind == "merged"):
-            values = [_fixed(outcome.summary.get(name), places) for name, places in decimals.items()]
-        else:
-            values = [mean_and_deviation(outcome, name) for name in decimals]
-        buttons = _buttons(member_key(context, outcome), marked)
-        lines.append(html.Tr([*widgets.cells([*outcome.condition.values(), *values]), html.Td(buttons)]))
     model = catalogue.model_class(context.study.manifest().model)
+    results = results_of(outcomes_of(context), context.view[KIND], model, context.view[keys.STUDY])
+    note = " ".join([_damage_note(context), *results.notes]).strip()
+    return Answer(children=draw_results(results, context.view[MARKED]), note=note)
+
+
+def results_of(outcomes: list[Outcome], kind: Kind, model: type[Model[Any]], study: str) -> Results:
+    decimals = _decimals(outcomes)
     headings = [
         *map(model.settings_class.title_of, outcomes[0].condition),
         *map(model.summary_label, decimals),
     ]
-    notes = [_damage_note(context)]
+    rows = [
+        ResultRow(
+            run_key(study, outcome), list(outcome.condition.values()), _figures(outcome, kind, decimals)
+        )
+        for outcome in outcomes[:MOST_LISTED]
+    ]
+    notes = []
     if any(len(outcome.members) > 1 and not outcome.is_merged for outcome in outcomes):
         notes.append("Each figure is the mean ± the standard deviation over the seeds.")
     if len(outcomes) > MOST_LISTED:
         notes.append(f"The first {MOST_LISTED} of {len(outcomes):,}; `paretoscope resume` prints all.")
-    children = widgets.table([*headings, _overlay_link(marked)], lines)
-    return Answer(children=children, note=" ".join(notes).strip())
+    return Results(headings, rows, notes)
+
+
+def _figures(outcome: Outcome, kind: Kind, decimals: dict[str, int]) -> list[str]:
+    is_one_run = len(outcome.singles) == 1
+    if is_one_run or (outcome.is_merged and kind == "merged"):
+        return [_fixed(outcome.summary.get(name), places) for name, places in decimals.items()]
+    return [mean_and_deviation(outcome, name) for name in decimals]
 
 
 def _decimals(outcomes: list[Outcome]) -> dict[str, int]:
     """For each figure that has values, the decimals that give the largest four digits, or none if whole."""
+    names = dict.fromkeys(name for outcome in outcomes for name in outcome.summary)
     decimals = {}
-    for name in dict.fromkeys(name for outcome in outcomes for name in outcome.summary):
+    for name in names:
         values = [value for outcome in outcomes if (value := outcome.summary.get(name)) is not None]
         if values:
-            whole = all(value == round(value) for value in values)
-            decimals[name] = 0 if whole else _places(max(map(abs, values)), digits=4)
+            are_whole = all(value == round(value) for value in values)
+            decimals[name] = 0 if are_whole else _places(max(map(abs, values)), digits=4)
     return decimals
 
 
@@ -118,19 +146,27 @@ def _fixed(value: float | None, places: int) -> str:
     return "–" if value is None else f"{value:,.{places}f}"
 
 
-def _buttons(key: str, marked: list[str]) -> list[Any]:
-    if key in marked:
-        mark = widgets.setter("Marked", MARKED.to([other for other in marked if other != key]))
-    else:
-        mark = widgets.setter("Mark", MARKED.to([*marked, key][-keys.MOST_OVERLAYS - 1 :]), quiet=True)
-    return [mark, widgets.link("Open", keys.RUN.to(key), "button quiet")]
+def draw_results(results: Results, marked: list[str]) -> html.Div:
+    lines = []
+    for row in results.rows:
+        buttons = [_mark_button(row.run, marked), widgets.link("Open", keys.RUN.to(row.run), "button quiet")]
+        lines.append(html.Tr([*widgets.cells([*row.condition, *row.figures]), html.Td(buttons)]))
+    return widgets.table([*results.headings, _overlay_link(marked)], lines)
 
 
-def _overlay_link(marked: list[str]) -> Any:
+def _mark_button(run: str, marked: list[str]) -> html.Button:
+    if run in marked:
+        return widgets.setter("Marked", MARKED.to([other for other in marked if other != run]))
+    latest = [*marked, run][-MOST_MARKED:]
+    return widgets.setter("Mark", MARKED.to(latest), quiet=True)
+
+
+def _overlay_link(marked: list[str]) -> html.A | str:
     if len(marked) < 2:
         return ""
-    words = f"Overlay the {len(marked)} marked runs"
-    return widgets.link(words, keys.RUN.to(marked[0]) | keys.OVERLAY.to(marked[1:]), "button primary")
+    first, *others = marked
+    view = keys.RUN.to(first) | keys.OVERLAY.to(others)
+    return widgets.link(f"Overlay the {len(marked)} marked runs", view, "button primary")
 
 
 PARTS = (MARKED, KIND, table)
