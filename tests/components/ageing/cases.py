@@ -82,8 +82,8 @@ def table_text(table):
     return [heading.children for heading in head.children.children], rows
 
 
-def titles(figure):
-    return tuple(figure["layout"][name]["title"]["text"] for name in ("xaxis", "yaxis"))
+def titles(figure, subplot=""):
+    return tuple(figure["layout"][f"{name}axis{subplot}"]["title"]["text"] for name in "xy")
 
 
 def opened_run(customdata):

@@ -7,7 +7,8 @@ from paretoscope.components.ageing import acceptable, landscape, layers
 from paretoscope.components.core.model_views import BENEATH
 from paretoscope.engine.ageing.model import OBJECTIVES, AgeingModel
 from paretoscope.engine.errors import UserError
-from paretoscope.engine.pareto.front import Front
+from paretoscope.engine.pareto.choice import pick
+from paretoscope.engine.pareto.front import Front, non_dominated
 from tests.components.ageing.cases import LIGHT, POPULATION, SETTINGS, best_row, titles
 
 COLUMNS = ["regeneration", "connections", "error"]
@@ -130,6 +131,27 @@ def test_the_optima_are_the_best_designs_for_each_weight_of_the_error(on_run):
     assert path["y"].tolist() == POPULATION["exact_error"][rows].tolist()
 
 
+@pytest.mark.parametrize(("normalize", "rule"), [(True, "sum"), (False, "chebyshev")])
+def test_the_optima_are_what_the_sliders_would_pick_under_the_same_rule(on_run, normalize, rule):
+    context = on_run(weights=[3, 0.1, 1], normalize=normalize, rule=rule)
+    (path,) = landscape.optima.draw(context)["data"]
+    picks = [pick(context.front, [weight, 0.1, 1], normalize, rule) for weight in path["x"]]
+    assert path["customdata"].tolist() == picks
+    assert picks != [best_row(weight, 0.1, 1) for weight in path["x"]]
+
+
+@pytest.mark.parametrize(
+    ("panel", "mark"),
+    [
+        (landscape.density_map, {"x": "regeneration", "y": "connections"}),
+        (landscape.feasibility, {"x": "error", "y": "feasibility"}),
+        (landscape.optima, {"x": 0, "y": "error"}),
+    ],
+)
+def test_the_chosen_design_is_marked_by_the_columns_of_the_axes(on_run, panel, mark):
+    assert panel.answer(on_run()).figure["layout"]["meta"]["marks"] == [mark]
+
+
 @pytest.mark.parametrize("columns", [COLUMNS, COLUMNS[::-1]])
 def test_the_plane_spans_the_other_axes_at_the_acceptable_error(on_run, columns):
     face, border = layers.extra_traces(on_run(critical=0.3), columns, RANGES)
@@ -160,3 +182,8 @@ def test_the_exact_front_is_that_of_the_settings_on_show(on_run):
         return mesh["z"][mesh["y"] > 10].mean()
 
     assert mean_error(0.01) < mean_error(0.7) / 2
+
+
+def test_no_corner_of_the_exact_front_is_dominated(on_run):
+    (mesh,) = layers.extra_traces(on_run(show_plane=False, show_exact=True), COLUMNS, RANGES)
+    assert non_dominated(np.column_stack([mesh[name] for name in "xyz"])).all()

@@ -104,6 +104,8 @@ def test_matrices_have_senders_down_and_cut_links_at_zero(on_run):
     assert figure["layout"]["xaxis2"]["tickvals"] == [1, 2, 3]
     assert figure["layout"]["yaxis2"]["tickvals"] == [1, 2]
     assert figure["layout"]["yaxis2"]["range"] == [3.5, 0.5]
+    headings = [note["text"] for note in figure["layout"]["annotations"]]
+    assert headings == ["Inputs → first layer", "First → second layer", "Second layer → output"]
     first = figure["data"][0]
     assert (first["zmin"], first["colorscale"][0][1]) == (-1, LIGHT.inhibitory)
     assert (first["zmax"], first["colorscale"][-1][1]) == (1, LIGHT.excitatory)
@@ -186,6 +188,19 @@ def test_each_frame_hides_the_missing_links_and_crosses_out_the_wrong_answers(on
     assert len(meta["frames"]) == 12
 
 
+def test_a_life_without_damage_keeps_the_error_that_its_cuts_give_it(on_run):
+    strip = life.watch.draw(on_run(cuts=[ROW, 16], if_damage=0.0))["data"][-1]
+    assert strip["x"].tolist() == list(range(12))
+    assert strip["y"].tolist() == [2 / 8] * 12
+
+
+def test_the_player_of_a_long_life_counts_frames_but_shows_ages(on_run):
+    (row,) = life.watch.controls(on_run(if_lifespan=1199))
+    slider = json.loads(getattr(row.children[0], "data-slider"))
+    assert slider["values"] == list(range(600))
+    assert slider["labels"] == list(range(0, 1199, 2))
+
+
 def test_each_link_costs_what_toggling_it_changes_the_error_by(on_run):
     costs = cutting.link_costs(chosen_network(on_run(cuts=[ROW, 45])), SETTINGS, ROW)
     now = wrong_chances([45]).mean()
@@ -205,6 +220,12 @@ def test_the_costlier_a_link_the_thicker_it_is_in_the_colour_of_its_sign(on_run)
     for ends, sign in zip(ENDS, SIGNS, strict=True):
         colour = LIGHT.excitatory if sign > 0 else LIGHT.inhibitory
         assert lines[ends]["color"].startswith(figures.translucent(colour, 0).removesuffix("0)"))
+
+
+def test_a_cut_link_is_drawn_dotted_and_only_so(on_run):
+    traces = cutting.cut.draw(on_run(cuts=[ROW, 45])).figure["data"]
+    dashes = [trace["line"]["dash"] for trace in traces if "line" in trace and ENDS[3] in ends_of(trace)]
+    assert dashes == ["dot"]
 
 
 def test_a_click_on_a_link_cuts_it_or_mends_it(on_run):

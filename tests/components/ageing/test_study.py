@@ -42,6 +42,7 @@ def test_merged_pressure_stands_above_the_mean_and_range_of_single_replicates():
     assert layout["yaxis4"]["title"]["text"] == "Ψ, single replicates"
     assert layout["xaxis5"]["title"]["text"] == "Damage rate δ"
     assert (layout["xaxis2"]["matches"], layout["yaxis5"]["matches"]) == ("x5", "y4")
+    assert {axis["type"] for name, axis in layout.items() if "axis" in name} == {"log"}
     merged = traces_on(figure, "y")[-1]
     *_, band, mean = traces_on(figure, "y4")
     assert (merged["y"], mean["y"], band["y"].tolist()) == ([20, 40], [3, 9], [1, 7, 12, 6])
@@ -73,12 +74,13 @@ def test_a_map_has_damage_across_and_lifespan_up_and_a_gap_for_what_is_unfinishe
 
 
 @pytest.mark.parametrize("name", ["hypervolume", "ruggedness"])
-def test_each_map_shows_its_own_figure_for_the_chosen_task(context_of, registry, name):
-    context = context_of(study="gallery/exact", task="maj")
+@pytest.mark.parametrize("task", ["mux", "maj"])
+def test_each_map_shows_its_own_figure_for_the_chosen_task(context_of, registry, name, task):
+    context = context_of(study="gallery/exact", task=task)
     (cells,) = registry.panels[f"{name}-map"].draw(context).figure["data"]
-    summary, _ = Run(GALLERY / "exact" / "maj_0.04_300").summaries()
+    summary, _ = Run(GALLERY / "exact" / f"{task}_0.04_300").summaries()
     assert cells["z"][1][2] == summary[name]
-    assert opened_run(cells["customdata"][1][2]) == "gallery/exact/maj_0.04_300"
+    assert opened_run(cells["customdata"][1][2]) == f"gallery/exact/{task}_0.04_300"
 
 
 def test_runs_side_by_side_each_have_their_front_map_and_optima(on_run):
@@ -94,6 +96,15 @@ def test_runs_side_by_side_each_have_their_front_map_and_optima(on_run):
         error = POPULATION["exact_error"][best_row(weight, 0.009, 2)]
         assert np.interp(weight, optima["x"], optima["y"]) == pytest.approx(error)
     assert all(trace["customdata"] is None for trace in figure["data"])
+
+
+def test_the_rows_of_runs_side_by_side_name_their_axes(on_run):
+    figure = study.side_by_side({"One": on_run()})
+    assert [titles(figure, subplot) for subplot in ("", "2", "3")] == [
+        ("Regeneration ρ", "Error ε"),
+        ("Regeneration ρ", "Connections C"),
+        ("λ₁", "Error ε"),
+    ]
 
 
 def test_the_runs_across_damage_are_of_the_chosen_lifespan(context_of):
