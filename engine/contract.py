@@ -1,4 +1,4 @@
-"""Checks a model's declaration, so that a mistake in it is named at once and not met halfway through a run."""
+"""Checks a model's declaration, so that a mistake in it is named at once, not halfway through a run."""
 
 import inspect
 from collections.abc import Iterator

@@ -128,8 +128,8 @@ def state():
 
 before = state()
 with paretoscope.explore(numpy.eye(2), browser=False, wait=False) as view:
-    callbacks = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(view.url + "_dash-dependencies")
-    assert b"a.title" not in callbacks.read()
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    assert b"a.title" not in opener.open(view.url + "_dash-dependencies").read()
 paretoscope.build_app().server.test_client().get("/")
 time.sleep(0.5)
 assert state() == before, (state(), before)

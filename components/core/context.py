@@ -171,7 +171,8 @@ class Context:
         quiet = self.unwatched()
         selected = quiet.view[keys.SELECTED]
         if selected is None:
-            return choice.pick(quiet.front, quiet.weights, quiet.normalize, quiet.view[keys.RULE])
+            front = quiet.front if len(quiet.front.optimal) else self.front  # a refusal tells of the filters
+            return choice.pick(front, quiet.weights, quiet.normalize, quiet.view[keys.RULE])
         if selected >= count:
             raise UserError(f"The link selects design {selected:,}, but there are only {count:,}.")
         return selected

@@ -160,7 +160,7 @@ def _slider(
 
 
 def ladder(low: float, high: float, whole: bool = False) -> list[float]:
-    """Round values for a slider: in even ratios if the range has powers of ten to cross, else in even steps."""
+    """Round values for a slider: in even ratios over a power of ten or more, else in even steps."""
     if low > 0 and high >= 10 * low:
         values = [float(f"{value:.2g}") for value in np.geomspace(low, high, LADDER_STEPS)]
     else:
