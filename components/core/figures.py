@@ -14,6 +14,7 @@ A figure's `layout.meta` tells the browser's scripts what to do with it:
 
 import html
 import json
+import math
 import re
 from typing import Any
 
@@ -25,10 +26,12 @@ from paretoscope.engine.pareto.front import Measure
 Figure = dict[str, Any]
 Trace = dict[str, Any]
 FONT = 'Inter, system-ui, -apple-system, "Segoe UI", sans-serif'
+TRANSPARENT = "rgba(0,0,0,0)"
 
 
 def translucent(colour: str, alpha: float) -> str:
-    return "rgba({}, {}, {}, {})".format(*bytes.fromhex(colour[1:]), alpha)
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red}, {green}, {blue}, {alpha})"
 
 
 def text(words: str, most: int = 40) -> str:
@@ -52,24 +55,39 @@ def label(measure: Measure) -> str:
 
 
 def figure(palette: Palette, data: list[Trace], meta: dict[str, Any] | None = None, **layout: Any) -> Figure:
-    axis = {
+    defaults = {
+        "margin": {"l": 4, "r": 8, "t": 12, "b": 4},  # with less, a top tick and the margin chase each other
+        "showlegend": False,
+        "template": {"layout": _template(palette)},
+    }
+    return {"data": data, "layout": defaults | layout | {"meta": meta or {}}}
+
+
+def _template(palette: Palette) -> dict[str, Any]:
+    any_axis = {
         "gridcolor": palette.line,
         "zeroline": False,
         "tickfont": {"color": palette.soft},
         "exponentformat": "SI",
     }
-    flat = axis | {
+    axis_2d = any_axis | {
         "automargin": True,
         "linecolor": palette.faint,
         "title": {"standoff": 6},
         "ticks": "",
         "ticklabelstandoff": 4,
     }
-    deep = axis | {"showbackground": False, "showspikes": False, "gridcolor": palette.faint, "nticks": 6}
-    template = {
+    axis_3d = any_axis | {
+        "showbackground": False,
+        "showspikes": False,
+        "gridcolor": palette.faint,
+        "nticks": 6,
+    }
+    scene_axes = dict.fromkeys(("xaxis", "yaxis", "zaxis"), axis_3d)
+    return {
         "font": {"family": FONT, "color": palette.ink},
-        "paper_bgcolor": "rgba(0,0,0,0)",
-        "plot_bgcolor": "rgba(0,0,0,0)",
+        "paper_bgcolor": TRANSPARENT,
+        "plot_bgcolor": TRANSPARENT,
         "colorway": palette.series,
         "hovermode": "closest",
         "hoverlabel": {
@@ -77,18 +95,12 @@ def figure(palette: Palette, data: list[Trace], meta: dict[str, Any] | None = No
             "bordercolor": palette.ink,
             "font": {"color": palette.paper, "family": FONT},
         },
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "bgcolor": "rgba(0,0,0,0)"},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "bgcolor": TRANSPARENT},
         "annotationdefaults": {"showarrow": False},
-        "xaxis": flat,
-        "yaxis": flat,
-        "scene": {"xaxis": deep, "yaxis": deep, "zaxis": deep, "aspectmode": "cube", "dragmode": "turntable"},
+        "xaxis": axis_2d,
+        "yaxis": axis_2d,
+        "scene": {**scene_axes, "aspectmode": "cube", "dragmode": "turntable"},
     }
-    defaults = {
-        "margin": {"l": 4, "r": 8, "t": 12, "b": 4},  # with less, a top tick and the margin chase each other
-        "showlegend": False,
-        "template": {"layout": template},
-    }
-    return {"data": data, "layout": defaults | layout | {"meta": meta or {}}}
 
 
 def axis(title: str = "", /, **options: Any) -> dict[str, Any]:
@@ -111,13 +123,8 @@ def colour_bar(title: str, **options: Any) -> dict[str, Any]:
 
 
 def line(x: Any, y: Any, colour: str, width: float = 2, dash: str = "solid", **options: Any) -> Trace:
-    return {
-        "type": "scatter",
-        "mode": "lines",
-        "x": x,
-        "y": y,
-        "line": {"color": colour, "width": width, "dash": dash},
-    } | options
+    stroke = {"color": colour, "width": width, "dash": dash}
+    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": stroke} | options
 
 
 def dots(x: Any, y: Any, marker: dict[str, Any], **options: Any) -> Trace:
@@ -125,27 +132,29 @@ def dots(x: Any, y: Any, marker: dict[str, Any], **options: Any) -> Trace:
 
 
 def band(x: np.ndarray, low: np.ndarray, high: np.ndarray, colour: str, **options: Any) -> Trace:
-    outline = {"x": np.concatenate([x, x[::-1]]), "y": np.concatenate([low, high[::-1]])}
-    style = {
+    """The area between two curves."""
+    there_and_back = np.concatenate([x, x[::-1]])
+    heights = np.concatenate([low, high[::-1]])
+    fill = {
         "fill": "toself",
         "fillcolor": translucent(colour, 0.17),
         "hoverinfo": "skip",
         "showlegend": False,
     }
-    return line(None, None, colour, 0) | outline | style | options
+    return line(there_and_back, heights, colour, width=0) | fill | options
 
 
 def rule(palette: Palette, x: float | None = None, y: float | None = None, words: str = "") -> dict[str, Any]:
-    """A dashed line across a plot, as a shape."""
-    across = {"xref": "x", "x0": x, "x1": x, "yref": "y domain", "y0": 0, "y1": 1}
-    along = {"yref": "y", "y0": y, "y1": y, "xref": "x domain", "x0": 0, "x1": 1}
+    """A dotted line across a plot, as a shape: upright at `x`, or level at `y`."""
+    if x is None:
+        place = {"yref": "y", "y0": y, "y1": y, "xref": "x domain", "x0": 0, "x1": 1}
+        anchors = {"xanchor": "right", "yanchor": "bottom"}
+    else:
+        place = {"xref": "x", "x0": x, "x1": x, "yref": "y domain", "y0": 0, "y1": 1}
+        anchors = {"xanchor": "left", "yanchor": "top"}
     caption = {"text": words, "textposition": "end", "textangle": 0, "font": {"color": palette.soft}}
-    caption |= (
-        {"xanchor": "right", "yanchor": "bottom"} if x is None else {"xanchor": "left", "yanchor": "top"}
-    )
-    return {"type": "line", "line": {"color": palette.soft, "width": 1, "dash": "dot"}, "label": caption} | (
-        along if x is None else across
-    )
+    stroke = {"color": palette.soft, "width": 1, "dash": "dot"}
+    return {"type": "line", "line": stroke, "label": caption | anchors, **place}
 
 
 def broken(strokes: np.ndarray) -> np.ndarray:
@@ -156,15 +165,26 @@ def broken(strokes: np.ndarray) -> np.ndarray:
 def steady_range(values: np.ndarray, log: bool = False, padding: float = 0.03) -> list[float]:
     """An axis range, in the axis's own units, that leaves out wild outliers."""
     values = np.asarray(values, dtype=float)
-    values = np.log10(values[values > 0]) if log else values
+    if log:
+        values = np.log10(values[values > 0])
     values = values[np.isfinite(values)]
     if len(values) == 0:
         return [0.0, 1.0]
-    low, high = np.quantile(values, 0.1, method="higher"), np.quantile(values, 0.9, method="lower")
-    reach = 100 * (high - low if high > low else max(abs(high), 1e4))
-    values = values[(values >= min(low, high) - reach) & (values <= max(low, high) + reach)]
-    margin = padding * np.ptp(values) if np.ptp(values) else abs(values[0]) / 10 or 0.5
-    return [float(values.min() - margin), float(values.max() + margin)]
+    values = _without_outliers(values)
+    low = float(values.min())
+    high = float(values.max())
+    margin_of_one_value = abs(low) / 10 or 0.5
+    margin = padding * (high - low) if high > low else margin_of_one_value
+    return [low - margin, high + margin]
+
+
+def _without_outliers(values: np.ndarray) -> np.ndarray:
+    """An outlier lies further from the middle 80% of the values than 100 times their spread."""
+    low = np.quantile(values, 0.1, method="higher")
+    high = np.quantile(values, 0.9, method="lower")  # of two values, the lesser
+    spread = high - low if high > low else max(abs(high), 1e4)
+    reach = 100 * spread
+    return values[(values >= min(low, high) - reach) & (values <= max(low, high) + reach)]
 
 
 class Grid:
@@ -174,15 +194,15 @@ class Grid:
         self, count: int, columns: int | None = None, gaps: tuple[float, float] = (0.15, 0.35)
     ) -> None:
         self.columns = columns or count
-        self.rows = -(-count // self.columns)
-        self.gaps = gaps
+        self.rows = math.ceil(count / self.columns)
+        self.gaps = gaps  # between columns and between rows, as shares of a cell
         self.data: list[Trace] = []
         self.layout: dict[str, Any] = {
             "annotations": [],
             "shapes": [],
             "margin": {"l": 4, "r": 8, "t": 22, "b": 4},
         }
-        self.count = 0
+        self.count = 0  # of the subplots added so far
 
     def add(
         self,
@@ -195,46 +215,33 @@ class Grid:
         """Add the next subplot, and return the names of its axes. Its `shapes` refer to x and y."""
         row, column = divmod(self.count, self.columns)
         self.count += 1
-        number = str(self.count) if self.count > 1 else ""
-        across, up = (
-            _domain(column, self.columns, self.gaps[0]),
-            _domain(self.rows - 1 - row, self.rows, self.gaps[1]),
-        )
-        y = y | ({"scaleanchor": f"x{number}"} if "scaleanchor" in y else {})
-        self.layout |= {
-            f"xaxis{number}": x | {"domain": across, "anchor": f"y{number}"},
-            f"yaxis{number}": y | {"domain": up, "anchor": f"x{number}"},
-        }
-        self.data += [trace | {"xaxis": f"x{number}", "yaxis": f"y{number}"} for trace in traces]
+        number = str(self.count) if self.count > 1 else ""  # Plotly's axes are x, x2, x3, …
+        x_name = f"x{number}"
+        y_name = f"y{number}"
+        across = _domain(column, self.columns, self.gaps[0])
+        up = _domain(self.rows - 1 - row, self.rows, self.gaps[1])
+        if "scaleanchor" in y:
+            y = y | {"scaleanchor": x_name}
+        self.layout[f"xaxis{number}"] = x | {"domain": across, "anchor": y_name}
+        self.layout[f"yaxis{number}"] = y | {"domain": up, "anchor": x_name}
+        self.data += [trace | {"xaxis": x_name, "yaxis": y_name} for trace in traces]
         for shape in shapes or []:
-            self.layout["shapes"].append(
-                shape | {f"{name}ref": name + number + shape.get(f"{name}ref", name)[1:] for name in "xy"}
-            )
-        self.layout["annotations"].append(
-            {
-                "text": title,
-                "xref": f"x{number} domain",
-                "yref": f"y{number} domain",
-                "x": 0.5,
-                "y": 1,
-                "yanchor": "bottom",
-            }
-        )
-        return [f"x{number}", f"y{number}"]
+            xref = shape.get("xref", "x").replace("x", x_name)
+            yref = shape.get("yref", "y").replace("y", y_name)
+            self.layout["shapes"].append(shape | {"xref": xref, "yref": yref})
+        above = {"xref": f"{x_name} domain", "yref": f"{y_name} domain", "x": 0.5, "y": 1}
+        self.layout["annotations"].append({"text": title, "yanchor": "bottom", **above})
+        return [x_name, y_name]
 
     def figure(self, palette: Palette, meta: dict[str, Any] | None = None, **layout: Any) -> Figure:
-        legend = (
-            {
-                "showlegend": True,
-                "legend": {"y": 1, "yref": "container", "yanchor": "top"},
-                "margin": self.layout["margin"] | {"t": 52},
-            }
-            if layout.pop("showlegend", False)
-            else {}
-        )
-        return figure(palette, self.data, meta, **(self.layout | legend | layout))
+        defaults = dict(self.layout)
+        if layout.get("showlegend"):  # above the subplots' titles
+            defaults["legend"] = {"y": 1, "yref": "container", "yanchor": "top"}
+            defaults["margin"] = self.layout["margin"] | {"t": 52}
+        return figure(palette, self.data, meta, **(defaults | layout))
 
 
 def _domain(index: int, count: int, gap: float) -> list[float]:
+    """The part of a figure's width or height that one of so many subplots takes."""
     step = 1 / (count - gap)
     return [index * step, min(1.0, (index + 1 - gap) * step)]
