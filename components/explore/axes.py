@@ -1,5 +1,6 @@
 """Which columns the views of a front put on their axes, and over what ranges."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,7 +10,7 @@ from paretoscope.components.core import figures, keys
 from paretoscope.components.core.cache import cached
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.view import Key
-from paretoscope.engine.pareto.front import Front
+from paretoscope.engine.pareto.front import Front, Measure
 
 COLUMNS = {name: Key[str | None](name, None) for name in "xyz"}  # by axis
 LOGS = {name: Key[bool](f"log_{name}", False) for name in "xyz"}
@@ -31,62 +32,84 @@ class Axis:
 
     def share(self, values: np.ndarray) -> np.ndarray:
         """Where values lie along the axis, from 0 to 1."""
+        low, high = self.range
         with np.errstate(all="ignore"):
-            return ((np.log10(values) if self.log else values) - self.range[0]) / (
-                self.range[1] - self.range[0]
-            )
+            places = np.log10(values) if self.log else values
+            return (places - low) / (high - low)
 
     def value(self, shares: np.ndarray) -> np.ndarray:
-        places = self.range[0] + shares * (self.range[1] - self.range[0])
+        """The inverse of `share`."""
+        low, high = self.range
+        places = low + shares * (high - low)
         return 10**places if self.log else places
 
 
 def default_columns(context: Context) -> list[str]:
     """x, y and z. A model's first objective is the one that matters most, so it points up."""
-    front = context.source.front
-    objectives = [measure.name for measure in front.objectives][:3]
-    others = [name for name in front.numeric_columns if name not in objectives]
-    names = objectives if len(objectives) > 1 else [*objectives, *others, *objectives][:2]
-    return [*(names[::-1] if context.source.model or len(objectives) == 1 else names), FLAT][:3]
+    source = context.source
+    objectives = [measure.name for measure in source.front.objectives][:3]
+    if len(objectives) == 1:
+        (only,) = objectives
+        across = next((name for name in source.front.numeric_columns if name != only), only)
+        return [across, only, FLAT]
+    if source.model:
+        objectives.reverse()
+    return [*objectives, FLAT][:3]
 
 
 def chosen_columns(context: Context) -> dict[str, str]:
     """By axis; without z if the view is flat."""
-    allowed = context.source.front.numeric_columns
-    names = {
-        key: context.view.choice(COLUMNS[key], [*allowed, FLAT] if key == "z" else allowed, name)
-        for key, name in zip("xyz", default_columns(context), strict=True)
-    }
-    return {key: name for key, name in names.items() if name}
+    numeric = context.source.front.numeric_columns
+    columns = {}
+    for name, default in zip("xyz", default_columns(context), strict=True):
+        allowed = [*numeric, FLAT] if name == "z" else numeric
+        column = context.view.choice(COLUMNS[name], allowed, default)
+        if column != FLAT:
+            columns[name] = column
+    return columns
+
+
+def column_labels(front: Front) -> dict[str, str]:
+    """The options of a menu of numeric columns."""
+    return {name: front.measure(name).label for name in front.numeric_columns}
+
+
+def chosen_axes(
+    context: Context, names: Iterable[str], fronts: list[Front], dominated: bool = False
+) -> list[Axis]:
+    """Some of x, y and z, with the columns and scales that are chosen under Axes."""
+    columns = chosen_columns(context)
+    front = context.source.front
+    return [
+        axis_of(front.measure(columns[name]), fronts, dominated=dominated, log=context.view[LOGS[name]])
+        for name in names
+    ]
 
 
 def axis_of(
-    context: Context,
-    column: str,
+    measure: Measure,
     fronts: list[Front],
+    *,
     dominated: bool = False,
-    key: str = "",
+    log: bool = False,
     padding: float = 0.03,
 ) -> Axis:
-    """An axis that holds the optimal designs of all the fronts, or all their designs.
+    """An axis that holds the optimal designs of all the fronts, and their `dominated` ones if asked.
 
     It is the first front's own axis for as long as that has room, so that a drag does not shake it.
     """
     values = [
-        front.table[column][front.eligible if dominated else front.optimal]
+        front.table[measure.name][front.eligible if dominated else front.optimal]
         for front in fronts
-        if column in front.table
+        if measure.name in front.table
     ]
-    log = bool(key) and context.view[LOGS[key]]
-    own, every = figures.steady_range(values[0], log, padding), np.concatenate(values)
-    low, high = figures.steady_range(every, log, padding=0)
-    roomy = len(values[0]) and own[0] <= low and high <= own[1]
-    return Axis(
-        column,
-        figures.label(context.front.measure(column)),
-        log,
-        own if roomy else figures.steady_range(every, log, padding),
-    )
+    pooled = np.concatenate(values)
+    least, greatest = figures.steady_range(pooled, log, padding=0)
+    low, high = figures.steady_range(values[0], log, padding)
+    has_room = len(values[0]) > 0 and low <= least and greatest <= high
+    if not has_room:
+        low, high = figures.steady_range(pooled, log, padding)
+    return Axis(measure.name, figures.label(measure), log, [low, high])
 
 
 def steady_fronts(context: Context) -> list[Front]:
@@ -102,36 +125,34 @@ def unconstrained(front: Front) -> Front:
     return replace(front, excluded={}) if front.excluded else front
 
 
+def shares_along(front: Front, rows: np.ndarray, axes: list[Axis]) -> np.ndarray:
+    """Where designs lie, from 0 to 1: (design, axis)."""
+    return np.array([axis.share(front.table[axis.column][rows]) for axis in axes]).T
+
+
 def visible(front: Front, rows: np.ndarray, axes: list[Axis]) -> np.ndarray:
-    shares = np.array([axis.share(front.table[axis.column][rows]) for axis in axes])
-    return rows[((shares >= 0) & (shares <= 1)).all(axis=0)]
+    """Those of the rows that lie within all the axes."""
+    shares = shares_along(front, rows, axes)
+    return rows[((shares >= 0) & (shares <= 1)).all(axis=1)]
 
 
 def merit(front: Front, rows: np.ndarray, axis: Axis, shades: int) -> np.ndarray:
     """Which of so many shades each design gets along an objective's axis, the best getting the last."""
     share = axis.share(front.table[axis.column][rows])
-    good = share if front.measure(axis.column).maximise else 1 - share
-    return (good * shades).clip(0, shades - 1).astype(int)
+    goodness = share if front.measure(axis.column).maximise else 1 - share
+    return (goodness * shades).clip(0, shades - 1).astype(int)
 
 
 def thinned(rows: np.ndarray, most: int) -> np.ndarray:
     """At most so many rows, in order. They are drawn at random, since even steps would stripe a grid."""
-    return (
-        rows
-        if len(rows) <= most
-        else rows[np.sort(np.random.default_rng(0).choice(len(rows), most, replace=False))]
-    )
+    if len(rows) <= most:
+        return rows
+    kept = np.random.default_rng(0).choice(len(rows), most, replace=False)
+    return rows[np.sort(kept)]
 
 
 def drawn_note(drawn: int, total: int) -> str:
     return f"{drawn:,} of {total:,} are drawn; picks and filters use all." if drawn < total else ""
-
-
-def hover(axes: list[Axis]) -> str:
-    return (
-        "<br>".join(f"{axis.label}: %{{{key}:.4~g}}" for key, axis in zip("xyz", axes, strict=False))
-        + "<extra></extra>"
-    )
 
 
 PARTS = (*COLUMNS.values(), *LOGS.values())

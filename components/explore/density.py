@@ -1,5 +1,6 @@
 """A map of where the designs crowd."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,91 +11,42 @@ from paretoscope.components.core.figures import Figure, Trace
 from paretoscope.components.core.panel import panel
 from paretoscope.components.core.theme import Palette, even_scale
 from paretoscope.components.core.view import Key
-from paretoscope.components.explore.axes import (
-    Axis,
-    axis_of,
-    default_columns,
-    visible,
-)
+from paretoscope.components.explore.axes import Axis, axis_of, column_labels, default_columns, visible
+from paretoscope.components.explore.traces import marks_on
 from paretoscope.engine.pareto.front import Front
 
 DENSITY_BINS = 40
-COLUMNS = (Key[str | None]("density_x", None), Key[str | None]("density_y", None))
+TOP_QUANTILE = 0.98  # of the counts: the colour scale ends here, so that one full cell does not pale the rest
+ACROSS = Key[str | None]("density_x", None)
+UP = Key[str | None]("density_y", None)
 FRONT_ONLY = Key[bool]("density_front", False)
 
 
-def _density_controls(context: Context) -> list[Any]:
-    front = context.source.front
-    names = {name: front.measure(name).label for name in front.numeric_columns}
-    menus = [
-        widgets.select(words, key, names, default)
-        for words, key, default in zip(("Across", "Up"), COLUMNS, default_columns(context), strict=False)
-    ]
-    return [*menus, widgets.switch("Front only", FRONT_ONLY)]
+@dataclass(frozen=True)
+class Histogram:
+    """The grids are indexed by (y, x), and hold NaN where a cell is empty."""
+
+    axes: list[Axis]
+    x_edges: np.ndarray
+    y_edges: np.ndarray
+    counts: np.ndarray
+    best_rows: np.ndarray  # each cell's best design in the first objective
 
 
-@panel(
-    "density",
-    "Density",
-    "Where the designs crowd, over any two columns.",
-    controls=_density_controls,
-    span=4,
-)
-def density(context: Context) -> Figure:
-    front, view = context.front, context.view
-    columns = [
-        view.choice(key, front.numeric_columns, default)
-        for key, default in zip(COLUMNS, default_columns(context), strict=False)
-    ]
-    everyone = not view[FRONT_ONLY]
-    axes = [axis_of(context, column, [context.source.front, front], everyone) for column in columns]
-    traces = density_traces(
-        context.palette, front, np.flatnonzero(front.eligible) if everyone else front.optimal, axes
-    )
-    return figures.figure(
-        context.palette,
-        traces,
-        {"marks": [dict(zip("xy", columns, strict=True))]},
-        xaxis=axes[0].layout(showgrid=False),
-        yaxis=axes[1].layout(showgrid=False),
-    )
-
-
-def density_traces(
-    palette: Palette, front: Front, rows: np.ndarray, axes: list[Axis], scale: bool = True
-) -> list[Trace]:
-    """A map of counts. A click on a cell chooses the design in it that is best in the first objective."""
+def histogram_of(front: Front, rows: np.ndarray, axes: list[Axis]) -> Histogram:
     rows = visible(front, rows, axes)
-    edges = [_edges(front.table[axis.column], axis) for axis in axes]
-    cells = [
-        np.digitize(front.table[axis.column][rows], edge[1:-1])
-        for axis, edge in zip(axes, edges, strict=True)
-    ]
-    counts, best = np.zeros((2, len(edges[1]) - 1, len(edges[0]) - 1))
-    np.add.at(counts, (cells[1], cells[0]), 1)
-    best[:] = np.nan
-    order = np.argsort(-front.costs[rows, 0], kind="stable")
-    best[cells[1][order], cells[0][order]] = rows[order]
+    rows = rows[np.argsort(-front.costs[rows, 0], kind="stable")]  # a cell keeps the last that is put in
+    x, y = (front.table[axis.column] for axis in axes)
+    x_edges = _edges(x, axes[0])
+    y_edges = _edges(y, axes[1])
+    cells = (np.digitize(y[rows], y_edges[1:-1]), np.digitize(x[rows], x_edges[1:-1]))
+
+    counts = np.zeros((len(y_edges) - 1, len(x_edges) - 1))
+    np.add.at(counts, cells, 1)
     counts[counts == 0] = np.nan
-    look = {
-        "colorscale": even_scale(palette.heat[1:]),
-        "zmin": 1,
-        "zmax": max(2, np.nanquantile(counts, 0.98)) if len(rows) else 2,
-        "showscale": scale,
-        "colorbar": figures.colour_bar("Designs"),
-    }
-    return [
-        {
-            "type": "heatmap",
-            "x": edges[0],
-            "y": edges[1],
-            "z": counts,
-            "customdata": best,
-            "hoverongaps": False,
-            "hovertemplate": "%{z} designs<extra></extra>",
-        }
-        | look
-    ]
+    best_rows = np.full(counts.shape, np.nan)
+    best_rows[cells] = rows
+    return Histogram(axes, x_edges, y_edges, counts, best_rows)
 
 
 def _edges(values: np.ndarray, axis: Axis) -> np.ndarray:
@@ -106,4 +58,69 @@ def _edges(values: np.ndarray, axis: Axis) -> np.ndarray:
     return np.arange(np.floor(low) - 0.5, high + width, width)
 
 
-PARTS = (*COLUMNS, FRONT_ONLY, density)
+def density_of(context: Context) -> Histogram:
+    front = context.front
+    x, y, _ = default_columns(context)
+    columns = [
+        context.view.choice(ACROSS, front.numeric_columns, x),
+        context.view.choice(UP, front.numeric_columns, y),
+    ]
+    dominated = not context.view[FRONT_ONLY]
+    fronts = [context.source.front, front]
+    axes = [axis_of(front.measure(column), fronts, dominated=dominated) for column in columns]
+    rows = np.flatnonzero(front.eligible) if dominated else front.optimal
+    return histogram_of(front, rows, axes)
+
+
+def draw_density(histogram: Histogram, palette: Palette) -> Figure:
+    across, up = histogram.axes
+    return figures.figure(
+        palette,
+        [_heatmap(histogram, palette)],
+        marks_on(histogram.axes),
+        xaxis=across.layout(showgrid=False),
+        yaxis=up.layout(showgrid=False),
+    )
+
+
+def _heatmap(histogram: Histogram, palette: Palette, scale: bool = True) -> Trace:
+    counts = histogram.counts[np.isfinite(histogram.counts)]
+    return {
+        "type": "heatmap",
+        "x": histogram.x_edges,
+        "y": histogram.y_edges,
+        "z": histogram.counts,
+        "customdata": histogram.best_rows,
+        "hoverongaps": False,
+        "hovertemplate": "%{z} designs<extra></extra>",
+        "colorscale": even_scale(palette.heat[1:]),
+        "zmin": 1,
+        "zmax": max(2, np.quantile(counts, TOP_QUANTILE)) if len(counts) else 2,
+        "showscale": scale,
+        "colorbar": figures.colour_bar("Designs"),
+    }
+
+
+def density_traces(
+    palette: Palette, front: Front, rows: np.ndarray, axes: list[Axis], scale: bool = True
+) -> list[Trace]:
+    """A map of counts. A click on a cell chooses the design in it that is best in the first objective."""
+    return [_heatmap(histogram_of(front, rows, axes), palette, scale)]
+
+
+def _controls(context: Context) -> list[Any]:
+    labels = column_labels(context.source.front)
+    x, y, _ = default_columns(context)
+    return [
+        widgets.select("Across", ACROSS, labels, x),
+        widgets.select("Up", UP, labels, y),
+        widgets.switch("Front only", FRONT_ONLY),
+    ]
+
+
+@panel("density", "Density", "Where the designs crowd, over any two columns.", controls=_controls, span=4)
+def density(context: Context) -> Figure:
+    return draw_density(density_of(context), context.palette)
+
+
+PARTS = (ACROSS, UP, FRONT_ONLY, density)

@@ -15,20 +15,26 @@ from paretoscope.components.explore import (
     design,
     evolve,
     filters,
-    phases,
     preview,
     progress,
     replay,
     rows,
+    run_facts,
     surface_controls,
     weights,
     what_if,
 )
 from paretoscope.components.explore.parallel import parallel
+from paretoscope.components.explore.phases import triangle
 from paretoscope.components.explore.projections import PROJECTIONS
+from paretoscope.components.explore.reach import reach
 from paretoscope.components.explore.surface import surface
 from paretoscope.engine.errors import UserError
 from paretoscope.engine.imports.folder import Import
+
+TRADE_OFFS = (*PROJECTIONS, parallel, density.density, filters.filters)
+PHASES = (triangle, reach)
+PROGRESS = (progress.hypervolume, run_facts.run_facts, progress.measures)
 
 
 def layout(context: Context) -> tuple[Any, str]:
@@ -37,8 +43,8 @@ def layout(context: Context) -> tuple[Any, str]:
     identity = f"run {context.view[keys.RUN]}"
     if isinstance(origin, Import):
         identity += f" {origin.version()}"
-        if (form := _preview(context, origin)) is not None:
-            return form, f"preview {identity}"
+        if unconfirmed := _preview(context, origin):
+            return preview.draw_preview(unconfirmed), f"preview {identity}"
     _check_link(context)
     left = [evolve.section(context), weights.section(context), what_if.section(context)]
     stage = html.Div([on_stage.slot(eager=True), replay.scrubber.slot(eager=True)], className="stage")
@@ -51,14 +57,14 @@ def layout(context: Context) -> tuple[Any, str]:
     return content, identity
 
 
-def _preview(context: Context, imported: Import) -> html.Div | None:
+def _preview(context: Context, imported: Import) -> preview.Preview | None:
     """If the file's objectives are yet to be chosen."""
     if not imported.manifest().objectives or context.view[preview.CHOOSING]:
-        return preview.preview(imported)
+        return preview.preview_of(imported)
     try:
         context.stored()
     except UserError as error:  # they were chosen under another reading of the file
-        return preview.preview(imported, str(error))
+        return preview.preview_of(imported, str(error))
     return None
 
 
@@ -76,11 +82,11 @@ def _check_link(context: Context) -> None:
 
 def tabs_of(context: Context) -> dict[str, Sequence[Panel]]:
     tabs = dict(context.model_views.tabs)
-    tabs["Trade-offs"] = (*PROJECTIONS, parallel, density.density, filters.filters)
+    tabs["Trade-offs"] = TRADE_OFFS
     tabs["Table"] = rows.PANELS
-    tabs["Phases"] = phases.PANELS
+    tabs["Phases"] = PHASES
     if context.model_class:
-        tabs["Progress"] = progress.PANELS
+        tabs["Progress"] = PROGRESS
     return tabs
 
 
@@ -104,23 +110,27 @@ def on_stage(context: Context) -> html.Section:
 
 
 @region("tab")
-def tab(context: Context) -> list[Any]:
-    focused = _focused(context)
-    return [panel.card(context, enlarge=True) for panel in _open_tab(context) if panel is not focused]
+def tab(context: Context) -> list[html.Section]:
+    panels = _open_tab(context)
+    left_out = [_focused(context)]
+    if panels is PROGRESS:
+        left_out += progress.panels_without_data(context)
+    return [panel.card(context, enlarge=True) for panel in panels if panel not in left_out]
 
 
 PARTS = (
     *(on_stage, tab, surface, parallel, replay.scrubber),
     *PROJECTIONS,
+    *PHASES,
     *axes.PARTS,
     *density.PARTS,
     *design.PARTS,
     *evolve.PARTS,
     *filters.PARTS,
-    *phases.PANELS,
     *preview.PARTS,
     *progress.PARTS,
     *rows.PARTS,
+    *run_facts.PARTS,
     *surface_controls.PARTS,
     *weights.PARTS,
     *what_if.PARTS,

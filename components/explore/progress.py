@@ -1,64 +1,142 @@
-"""Progress: a run's statistics by generation, with its steering marked, and its settings."""
+"""Progress: a run's statistics by generation, with its steering marked."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from paretoscope.components.core import figures, keys, widgets
-from paretoscope.components.core.actions import Reply, Values, action
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import Figure, Trace
-from paretoscope.components.core.panel import Answer, grid_columns, panel, region
-from paretoscope.components.explore.evolve import can_start, start
-from paretoscope.components.explore.steering import change_in_words, changes_in_words
-from paretoscope.components.running import forms
+from paretoscope.components.core.panel import Answer, Panel, grid_columns, panel
+from paretoscope.components.core.theme import Palette
+from paretoscope.components.core.view import cleared
+from paretoscope.components.explore.steering import change_in_words
 from paretoscope.engine.errors import UserError
+from paretoscope.engine.model import Model
 from paretoscope.engine.pareto.front import Measure
-from paretoscope.engine.runs.folder import Run
-from paretoscope.engine.runs.rerun import rerun_warning
 from paretoscope.engine.table import Table, length, spread_rows, take
-from paretoscope.engine.words import duration
 
 MOST_STEPS = 400
+HYPERVOLUME = Measure("hypervolume", "Hypervolume")
 
 
-def curve(progress: Table, name: str, colour: str, **options: Any) -> list[Trace]:
-    """A statistic, and the band from its least to its greatest value if those are kept."""
-    rows = take(progress, spread_rows(length(progress), MOST_STEPS))
-    generations = rows["generation"]
-    spread = (
-        [figures.band(generations, rows[f"{name}_min"], rows[f"{name}_max"], colour)]
-        if f"{name}_min" in rows
-        else []
-    )
-    return [
-        *spread,
-        figures.line(
-            generations,
-            rows[name],
-            colour,
-            hovertemplate="Generation %{x:,}: %{y:.4~g}<extra></extra>",
-            **options,
-        ),
-    ]
+@dataclass(frozen=True)
+class Curve:
+    measure: Measure
+    generations: np.ndarray
+    values: np.ndarray
+    band: tuple[np.ndarray, np.ndarray] | None  # the least and the greatest values, if both are kept
 
 
-def _marks(context: Context, worded: bool = True) -> list[dict[str, Any]]:
-    """A line at each steering change, and at the generation being replayed."""
+@dataclass(frozen=True)
+class History:
+    curves: list[Curve]
+    steering: list[tuple[int, str]]  # each change's generation, and the change in words
+    replayed: int | None  # the generation on show, in a replay
+
+
+def curves_of(progress: Table, measures: Sequence[Measure]) -> list[Curve]:
+    steps = take(progress, spread_rows(length(progress), MOST_STEPS))
+    curves = []
+    for measure in measures:
+        name = measure.name
+        band = (steps[f"{name}_min"], steps[f"{name}_max"]) if _has_band(steps, name) else None
+        curves.append(Curve(measure, steps["generation"], steps[name], band))
+    return curves
+
+
+def statistic_names(progress: Table) -> list[str]:
+    """The columns that get a small plot each."""
+    banded = [name for name in progress if _has_band(progress, name)]
+    band_edges = {f"{name}_{edge}" for name in banded for edge in ("min", "max")}
+    return [name for name in progress if name not in {"generation", HYPERVOLUME.name, *band_edges}]
+
+
+def _has_band(progress: Table, name: str) -> bool:
+    return f"{name}_min" in progress and f"{name}_max" in progress
+
+
+def hypervolume_history(context: Context) -> History:
+    _, progress = _checkpoint(context)
+    if HYPERVOLUME.name not in progress:
+        raise UserError("This model records no hypervolume.")
+    return _history(context, curves_of(progress, [HYPERVOLUME]))
+
+
+def measures_history(context: Context) -> History:
+    model, progress = _checkpoint(context)
+    known = {measure.name: measure for measure in (*model.objectives, *model.measures)}
+    shown = [known.get(name, Measure(name)) for name in statistic_names(progress)]
+    if not shown:
+        raise UserError("This model records no statistics.")
+    return _history(context, curves_of(progress, shown))
+
+
+def _checkpoint(context: Context) -> tuple[Model[Any], Table]:
+    """The run's model and its progress table, which are the same whichever scores are on show."""
+    context.view.watch(keys.RUN, keys.VERSION, keys.STATE)
+    source = context.unwatched(cleared(keys.SAMPLED)).stored()
+    if source.model is None:
+        raise UserError("This is an imported front, not a run.")
+    return source.model, source.state["progress"]
+
+
+def _history(context: Context, curves: list[Curve]) -> History:
     settings = context.run.settings()
-    palette = context.palette
-    marks = [
-        figures.rule(
-            palette, x=change.generation, words=f" {change_in_words(settings, change)}" if worded else ""
-        )
-        for change in settings.changes
+    steering = [(change.generation, change_in_words(settings, change)) for change in settings.changes]
+    return History(curves, steering, replayed=context.view[keys.FRAME])
+
+
+def box_in_words(objectives: Sequence[Measure]) -> str:
+    sides = []
+    for measure in objectives:
+        if measure.span:
+            low, high = map(widgets.shown, sorted(measure.span))
+            sides.append(f"{measure.symbol or measure.name} {low} to {high}")
+    return f"The box: {', '.join(sides)}." if sides else ""
+
+
+def draw_hypervolume(history: History, palette: Palette) -> Figure:
+    (curve,) = history.curves
+    return figures.figure(
+        palette,
+        _traces(curve, palette),
+        xaxis=figures.axis("Generation"),
+        yaxis=figures.axis(figures.label(curve.measure)),
+        shapes=_rules(history, palette, worded=True),
+    )
+
+
+def draw_measures(history: History, palette: Palette, columns: int | None = None) -> Figure:
+    grid = figures.Grid(len(history.curves), columns, gaps=(0.2, 0.38))
+    rules = _rules(history, palette, worded=False)
+    for curve in history.curves:
+        grid.add(figures.label(curve.measure), _traces(curve, palette), figures.axis("Generation"), {}, rules)
+    return grid.figure(palette)
+
+
+def _traces(curve: Curve, palette: Palette) -> list[Trace]:
+    colour = palette.series[0]
+    hover = "Generation %{x:,}: %{y:.4~g}<extra></extra>"
+    line = figures.line(curve.generations, curve.values, colour, hovertemplate=hover)
+    if curve.band is None:
+        return [line]
+    least, greatest = curve.band
+    return [figures.band(curve.generations, least, greatest, colour), line]
+
+
+def _rules(history: History, palette: Palette, worded: bool) -> list[dict[str, Any]]:
+    """A line at each steering change, and at the generation being replayed."""
+    rules = [
+        figures.rule(palette, x=generation, words=f" {words}" if worded else "")
+        for generation, words in history.steering
     ]
-    if context.view[keys.FRAME] is not None:
-        marks.append(
-            figures.rule(palette, x=context.view[keys.FRAME])
-            | {"line": {"color": palette.accent, "width": 2}}
-        )
-    return marks
+    if history.replayed is not None:
+        stroke = {"color": palette.accent, "width": 2}
+        rules.append(figures.rule(palette, x=history.replayed) | {"line": stroke})
+    return rules
 
 
 @panel(
@@ -70,27 +148,9 @@ def _marks(context: Context, worded: bool = True) -> list[dict[str, Any]]:
     height=17,
 )
 def hypervolume(context: Context) -> Answer:
-    source = context.stored()
-    if "hypervolume" not in source.state["progress"]:
-        raise UserError("This model records no hypervolume.")
-    traces = curve(source.state["progress"], "hypervolume", context.palette.series[0])
-    figure = figures.figure(
-        context.palette,
-        traces,
-        xaxis=figures.axis("Generation"),
-        yaxis=figures.axis("Hypervolume"),
-        shapes=_marks(context),
-    )
-    return Answer(figure, note=_box_in_words(source.front.objectives))
-
-
-def _box_in_words(objectives: Sequence[Measure]) -> str:
-    sides = []
-    for measure in objectives:
-        if measure.span:
-            low, high = map(widgets.shown, sorted(measure.span))
-            sides.append(f"{measure.symbol or measure.name} {low} to {high}")
-    return f"The box: {', '.join(sides)}."
+    figure = draw_hypervolume(hypervolume_history(context), context.palette)
+    model, _ = _checkpoint(context)
+    return Answer(figure, note=box_in_words(model.objectives))
 
 
 @panel(
@@ -101,73 +161,21 @@ def _box_in_words(objectives: Sequence[Measure]) -> str:
     height=16,
 )
 def measures(context: Context) -> Figure:
-    progress = context.stored().state["progress"]
-    model = context.model
-    known = {measure.name: measure for measure in (*model.objectives, *model.measures)}
-    names = [name for name in progress if name not in ("generation", "hypervolume")]
-    shown = [known.get(name, Measure(name)) for name in names if not name.endswith(("_min", "_max"))]
-    if not shown:
-        raise UserError("This model records no statistics.")
-    grid = figures.Grid(len(shown), grid_columns(context, "measures"), (0.2, 0.38))
-    for measure in shown:
-        grid.add(
-            figures.label(measure),
-            curve(progress, measure.name, context.palette.series[0]),
-            figures.axis("Generation"),
-            {},
-            _marks(context, worded=False),
-        )
-    return grid.figure(context.palette)
+    return draw_measures(measures_history(context), context.palette, grid_columns(context, "measures"))
 
 
-@region("settings", "This run")
-def settings(context: Context) -> list[Any]:
-    """The settings of the generation on show, and the steering that led to them."""
-    run = context.run
-    manifest = run.manifest()
-    generation = context.view[keys.FRAME] or manifest.generation
-    own = run.settings().at(generation)
-    model = run.model_class()
-    defaults = model.settings_class.parse({})
-    always = (*model.basic, *model.sizes, "seed")
-    names = [
-        name
-        for name in model.setting_names()
-        if name in always or getattr(own, name) != getattr(defaults, name)
-    ]
-    hidden = [] if context.may_change else own.folder_settings()
-    facts = {own.title_of(name): forms.as_text(getattr(own, name)) for name in names if name not in hidden}
-    facts["Search time"] = duration(manifest.seconds)
-    summary, _ = run.summaries()
-    results = {model.summary_label(name): value for name, value in summary.items() if value is not None}
-    parts: list[Any] = [widgets.facts(facts | results)]
-    parts += map(widgets.hint, [*_steering_so_far(run, generation), *own.remarks()])
-    if can_start(model):
-        parts.append(
-            widgets.row(widgets.action("Run it again", "rerun", title="From the start, steering included"))
-        )
-    return parts
-
-
-def _steering_so_far(run: Run, generation: int) -> list[str]:
-    settings = run.settings()
-    changes = [change for change in settings.changes if change.generation <= generation]
-    if not changes:
+def panels_without_data(context: Context) -> list[Panel]:
+    """Those that the run's model records nothing for."""
+    try:
+        _, progress = _checkpoint(context)
+    except UserError:  # there is no checkpoint to tell by, and the panels say why
         return []
-    first = ", ".join(
-        f"{settings.short_title_of(name)} {forms.as_text(getattr(settings, name))}"
-        for name in run.model_class().steerable
-    )
-    return [f"It began with {first}, and was steered: {changes_in_words(settings, changes)}."]
+    empty = []
+    if HYPERVOLUME.name not in progress:
+        empty.append(hypervolume)
+    if not statistic_names(progress):
+        empty.append(measures)
+    return empty
 
 
-@action("rerun")
-def rerun(context: Context, values: Values) -> Reply:
-    run = context.run
-    warning = rerun_warning(run)
-    reply = start(context, run.settings(), run.inputs)
-    return replace(reply, notice=warning or reply.notice)
-
-
-PANELS = (hypervolume, settings, measures)
-PARTS = (*PANELS, rerun)
+PARTS = (hypervolume, measures)

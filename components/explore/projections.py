@@ -1,62 +1,82 @@
 """The front seen along each axis, where a lasso sets a filter."""
 
-from functools import partial
+from dataclasses import dataclass
 
 import numpy as np
 
 from paretoscope.components.core import figures
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.panel import Answer, Panel
+from paretoscope.components.core.theme import Palette
 from paretoscope.components.explore.axes import (
-    axis_of,
+    Axis,
+    chosen_axes,
     chosen_columns,
     drawn_note,
     thinned,
     unconstrained,
     visible,
 )
-from paretoscope.components.explore.traces import excluded_marker, points
+from paretoscope.components.explore.geometry import Scatter, scatter_of
+from paretoscope.components.explore.traces import excluded_marker, marks_on, scatter_trace
 from paretoscope.engine.errors import UserError
 
-MOST_DOTS = 1500
+MOST_DOTS = 1500  # of each kind
+DOT_SIZE = 0.9
+TITLES = {"xy": "From above", "xz": "From the front", "yz": "From the side"}
+HINT = "Blue designs are on the front; crosses are excluded. Draw a loop to keep only those inside."
 
 
-def _projection(context: Context, keys: str) -> Answer:
-    columns, front, palette = chosen_columns(context), context.front, context.palette
-    if not set(keys) <= columns.keys():
+@dataclass(frozen=True)
+class Projection:
+    axes: list[Axis]
+    excluded: Scatter
+    dominated: Scatter
+    optimal: Scatter
+    total: int  # all designs that have scores, drawn or not
+
+
+def projection_of(context: Context, plane: str) -> Projection:
+    """`plane` names two axes, as in "xz". They hold every design, so that a filter does not move them."""
+    if not set(plane) <= chosen_columns(context).keys():
         raise UserError("With a third axis, chosen under Axes, there is another projection here.")
-    whole = context.source.front
-    axes = [axis_of(context, columns[key], [unconstrained(whole)], dominated=True, key=key) for key in keys]
-    groups = [
-        (np.flatnonzero(~front.eligible), excluded_marker(palette, axes)),
-        (front.dominated, {"color": palette.faint}),
-        (front.optimal, {"color": palette.series[0]}),
-    ]
-    traces = [
-        points(front, thinned(visible(front, rows, axes), MOST_DOTS), axes, marker, 0.9)
-        for rows, marker in groups
-    ]
-    names = [axis.column for axis in axes]
-    meta = {
-        "marks": [dict(zip("xy", names, strict=True))],
-        "lasso": {"columns": names, "logs": [axis.log for axis in axes]},
-    }
-    figure = figures.figure(
-        palette, traces, meta, xaxis=axes[0].layout(), yaxis=axes[1].layout(), dragmode="lasso"
-    )
-    return Answer(
-        figure,
-        note=drawn_note(sum(len(trace["x"]) for trace in traces), int(unconstrained(whole).eligible.sum())),
+    front = context.front
+    whole = unconstrained(context.source.front)
+    axes = chosen_axes(context, plane, [whole], dominated=True)
+
+    def scatter(rows: np.ndarray) -> Scatter:
+        return scatter_of(front, thinned(visible(front, rows, axes), MOST_DOTS), axes)
+
+    return Projection(
+        axes,
+        excluded=scatter(np.flatnonzero(~front.eligible)),
+        dominated=scatter(front.dominated),
+        optimal=scatter(front.optimal),
+        total=int(whole.eligible.sum()),
     )
 
 
-PROJECTIONS = tuple(
-    Panel(
-        f"projection-{keys}",
-        partial(_projection, keys=keys),
-        title,
-        "Blue designs are on the front; crosses are excluded. Draw a loop to keep only those inside.",
-        height=17,
-    )
-    for keys, title in (("xy", "From above"), ("xz", "From the front"), ("yz", "From the side"))
-)
+def draw_projection(projection: Projection, palette: Palette) -> Answer:
+    axes = projection.axes
+    layers = [
+        (projection.excluded, excluded_marker(palette, axes)),
+        (projection.dominated, {"color": palette.faint}),
+        (projection.optimal, {"color": palette.series[0]}),
+    ]
+    traces = [scatter_trace(scatter, axes, marker, DOT_SIZE) for scatter, marker in layers]
+    lasso = {"columns": [axis.column for axis in axes], "logs": [axis.log for axis in axes]}
+    meta = marks_on(axes) | {"lasso": lasso}
+    across, up = axes
+    figure = figures.figure(palette, traces, meta, xaxis=across.layout(), yaxis=up.layout(), dragmode="lasso")
+    drawn = sum(len(scatter) for scatter, _ in layers)
+    return Answer(figure, note=drawn_note(drawn, projection.total))
+
+
+def _panel(plane: str) -> Panel:
+    def draw(context: Context) -> Answer:
+        return draw_projection(projection_of(context, plane), context.palette)
+
+    return Panel(f"projection-{plane}", draw, TITLES[plane], HINT, height=17)
+
+
+PROJECTIONS = tuple(map(_panel, TITLES))

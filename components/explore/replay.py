@@ -8,23 +8,23 @@ from paretoscope.components.core.panel import region
 from paretoscope.components.core.view import cleared
 from paretoscope.engine.runs.job import ACTIVE
 
-MILLISECONDS_A_FRAME = 180
+FRAME_MILLISECONDS = 180
 
 
 @region("replay")
 def scrubber(context: Context) -> list[Any]:
-    if not context.model_class or not (snapshots := context.run.snapshots()):
+    """Only for a run that has snapshots, and is not going on."""
+    if not context.model_class:
         return []
-    manifest = context.run.status()
-    if manifest.state in ACTIVE or not manifest.generation:
+    snapshots = context.run.snapshots()
+    if not snapshots:
         return []
-    frames = [generation for generation in snapshots if generation < manifest.generation]
-    slider = widgets.slider(
-        "Generation", keys.FRAME, frames, manifest.generation, "inline", playable=MILLISECONDS_A_FRAME
-    )
-    return [
-        slider,
-        None
-        if context.view[keys.FRAME] is None
-        else widgets.setter("End replay", cleared(keys.FRAME), quiet=True),
-    ]
+    status = context.run.status()
+    latest = status.generation
+    if status.state in ACTIVE or latest == 0:
+        return []
+    earlier = [generation for generation in snapshots if generation < latest]
+    slider = widgets.slider("Generation", keys.FRAME, earlier, latest, "inline", playable=FRAME_MILLISECONDS)
+    is_replaying = context.view[keys.FRAME] is not None
+    end = widgets.setter("End replay", cleared(keys.FRAME), quiet=True)
+    return [slider, end if is_replaying else None]

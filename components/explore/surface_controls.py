@@ -2,13 +2,15 @@
 
 from typing import Any, Literal
 
+from dash import html
+
 from paretoscope.components.core import keys, widgets
 from paretoscope.components.core.actions import Reply, Values, action
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.view import Key
-from paretoscope.components.explore import axes as axes_
-from paretoscope.components.explore.axes import FLAT
+from paretoscope.components.explore.axes import COLUMNS, FLAT, LOGS, column_labels, default_columns
 from paretoscope.components.library import lookup
+from paretoscope.engine.pareto.front import Front
 from paretoscope.engine.runs.folder import Run
 from paretoscope.engine.studies.folder import Study
 
@@ -21,40 +23,52 @@ STYLES = {"both": "Both", "points": "Points", "surface": "Surface"}
 
 
 def default_colour(context: Context) -> str:
-    front, columns = context.source.front, [name for name in axes_.default_columns(context) if name]
-    spare = [measure.name for measure in front.objectives if measure.name not in columns]
-    own = context.model_views.colour
-    return own if own in front.table and own not in columns else spare[0] if spare else columns[-1]
-
-
-def controls(context: Context) -> list[Any]:
+    """A column that no axis shows by default: the model's own choice, or an objective. Else the height."""
     front = context.source.front
-    names = {name: front.measure(name).label for name in front.numeric_columns}
-    menus = []
-    for key, default in zip("xyz", axes_.default_columns(context), strict=True):
-        options = names | ({FLAT: "None: draw it flat"} if key == "z" else {})
-        menus.append(
-            widgets.row(
-                widgets.select(key, axes_.COLUMNS[key], options, default, "inline grow"),
-                widgets.switch("Log", axes_.LOGS[key]),
-                css_class="apart",
-            )
-        )
-    own = [widgets.switch(words, key) for key, words in context.model_views.layers.items()]
-    layers = [
-        widgets.switch("Dominated designs", SHOW_DOMINATED, len(front.objectives) == 1),
-        widgets.switch("Excluded designs", SHOW_EXCLUDED),
-        widgets.switch("Knee points", SHOW_KNEES),
-        *own,
-        *_overlay_controls(context),
-    ]
+    on_axes = [name for name in default_columns(context) if name != FLAT]
+    candidates = [context.model_views.colour, *(measure.name for measure in front.objectives)]
+    spare = [name for name in candidates if name in front.table and name not in on_axes]
+    return spare[0] if spare else on_axes[-1]
+
+
+def chosen_colour(context: Context) -> str:
+    """A missing column is no error: designs that are scored again for a what-if may lack some."""
+    column = context.view[COLOUR]
+    return column if column in context.source.front.numeric_columns else default_colour(context)
+
+
+def dominated_by_default(front: Front) -> bool:
+    """With one objective, the front alone is hardly a picture."""
+    return len(front.objectives) == 1
+
+
+def controls(context: Context) -> list[html.Div]:
+    labels = column_labels(context.source.front)
     groups = [
         widgets.choices("Style", STYLE, STYLES),
-        widgets.select("Colour", COLOUR, names, default_colour(context)),
-        widgets.menu("Axes ▾", menus),
-        widgets.menu("Layers ▾", layers),
+        widgets.select("Colour", COLOUR, labels, default_colour(context)),
+        widgets.menu("Axes ▾", _axis_controls(context, labels)),
+        widgets.menu("Layers ▾", [*_layer_switches(context), *_overlay_controls(context)]),
     ]
     return [widgets.row(*groups, css_class="offstage")]
+
+
+def _axis_controls(context: Context, labels: dict[str, str]) -> list[html.Div]:
+    rows = []
+    for name, default in zip("xyz", default_columns(context), strict=True):
+        options = labels | {FLAT: "None: draw it flat"} if name == "z" else labels
+        menu = widgets.select(name, COLUMNS[name], options, default, "inline grow")
+        rows.append(widgets.row(menu, widgets.switch("Log", LOGS[name]), css_class="apart"))
+    return rows
+
+
+def _layer_switches(context: Context) -> list[html.Button]:
+    return [
+        widgets.switch("Dominated designs", SHOW_DOMINATED, dominated_by_default(context.source.front)),
+        widgets.switch("Excluded designs", SHOW_EXCLUDED),
+        widgets.switch("Knee points", SHOW_KNEES),
+        *(widgets.switch(words, key) for key, words in context.model_views.layers.items()),
+    ]
 
 
 def _overlay_controls(context: Context) -> list[Any]:
@@ -87,9 +101,11 @@ def _runs_of_the_same_model(context: Context) -> list[str]:
 
 @action("overlay", changes=False)
 def add_overlay(context: Context, values: Values) -> Reply:
-    if not values["another"]:
+    overlay = context.view[keys.OVERLAY]
+    another = values["another"]
+    if not another or another in overlay:
         return Reply()
-    return Reply(patch=keys.OVERLAY.to([*context.view[keys.OVERLAY], values["another"]]))
+    return Reply(patch=keys.OVERLAY.to([*overlay, another]))
 
 
 PARTS = (STYLE, COLOUR, SHOW_DOMINATED, SHOW_EXCLUDED, SHOW_KNEES, add_overlay)

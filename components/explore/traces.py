@@ -1,36 +1,51 @@
-"""Designs as points and as a mesh, for any view of a front."""
+"""Designs as Plotly's points and meshes, for any view of a front."""
 
 from typing import Any
 
 import numpy as np
-from scipy.spatial import Delaunay, QhullError
 
 from paretoscope.components.core.figures import Trace
 from paretoscope.components.core.theme import Palette
-from paretoscope.components.explore.axes import Axis, hover
+from paretoscope.components.explore.axes import Axis
+from paretoscope.components.explore.geometry import Mesh, Scatter, scatter_of, triangulated
 from paretoscope.engine.pareto.front import Front
 
 MOST_VERTICES = 8000
+MARKER_SIZES = {2: 8, 3: 4}  # in pixels, by the number of axes
+CROWDED_MARKER_SIZES = {2: 5, 3: 2.6}
+
+
+def scatter_trace(
+    scatter: Scatter, axes: list[Axis], marker: dict[str, Any], size: float = 1, **options: Any
+) -> Trace:
+    """Designs that can be clicked. `size` multiplies the usual size of a marker."""
+    sizes = CROWDED_MARKER_SIZES if scatter.is_crowded else MARKER_SIZES
+    trace = {
+        "type": "scatter3d" if len(axes) == 3 else "scatter",
+        "mode": "markers",
+        "marker": {"size": sizes[len(axes)] * size} | marker,
+        "customdata": scatter.rows,
+        "hovertemplate": hover(axes),
+    }
+    return trace | _by_axis(scatter.coordinates) | options
+
+
+def mesh_trace(mesh: Mesh) -> Trace:
+    i, j, k = np.ascontiguousarray(mesh.triangles.T)
+    return {"type": "mesh3d", "i": i, "j": j, "k": k} | _by_axis(mesh.vertices.coordinates)
 
 
 def points(
     front: Front, rows: np.ndarray, axes: list[Axis], marker: dict[str, Any], size: float = 1, **options: Any
 ) -> Trace:
-    """Designs that can be clicked."""
-    deep = len(axes) == 3
-    base = (2.6 if len(front.optimal) > 600 else 4) if deep else (5 if len(front.optimal) > 600 else 8)
-    places = {key: front.numbers(axis.column)[rows] for key, axis in zip("xyz", axes, strict=False)}
-    return (
-        {
-            "type": "scatter3d" if deep else "scatter",
-            "mode": "markers",
-            "marker": {"size": base * size} | marker,
-            "customdata": rows,
-            "hovertemplate": hover(axes),
-        }
-        | places
-        | options
-    )
+    """`scatter_trace`, straight from a front."""
+    return scatter_trace(scatter_of(front, rows, axes), axes, marker, size, **options)
+
+
+def mesh_of(front: Front, rows: np.ndarray, axes: list[Axis]) -> Trace | None:
+    """`mesh_trace`, straight from a front. None if the designs lie in a line."""
+    mesh = triangulated(front, rows, axes)
+    return mesh_trace(mesh) if mesh else None
 
 
 def excluded_marker(palette: Palette, axes: list[Axis]) -> dict[str, Any]:
@@ -40,14 +55,15 @@ def excluded_marker(palette: Palette, axes: list[Axis]) -> dict[str, Any]:
     return {"symbol": "x-thin", "line": {"color": palette.soft, "width": 1}, "opacity": 0.6}
 
 
-def mesh_of(front: Front, rows: np.ndarray, axes: list[Axis]) -> Trace | None:
-    """Triangles between neighbours in the floor's plane, without the long ones that would bridge gaps."""
-    floor = np.column_stack([axis.share(front.table[axis.column][rows]) for axis in axes[:2]])
-    try:
-        triangles = Delaunay(floor).simplices
-    except (QhullError, ValueError):  # all in a line
-        return None
-    longest = np.linalg.norm(floor[triangles] - floor[np.roll(triangles, 1, axis=1)], axis=2).max(axis=1)
-    corners = np.ascontiguousarray(triangles[longest <= max(0.22, 3 * np.median(longest))].T)
-    places = {key: front.table[axis.column][rows] for key, axis in zip("xyz", axes, strict=True)}
-    return {"type": "mesh3d"} | places | dict(zip("ijk", corners, strict=True))
+def hover(axes: list[Axis]) -> str:
+    lines = [f"{axis.label}: %{{{name}:.4~g}}" for name, axis in _by_axis(axes).items()]
+    return "<br>".join(lines) + "<extra></extra>"
+
+
+def marks_on(axes: list[Axis]) -> dict[str, Any]:
+    """The `meta` that has the browser mark the chosen design."""
+    return {"marks": [_by_axis([axis.column for axis in axes])]}
+
+
+def _by_axis(values: list[Any]) -> dict[str, Any]:
+    return dict(zip("xyz", values, strict=False))
