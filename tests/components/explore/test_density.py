@@ -3,7 +3,7 @@ import pytest
 
 from paretoscope.components.explore.axes import Axis
 from paretoscope.components.explore.density import density, density_of, density_traces, histogram_of
-from tests.components.explore.support import LIGHT, beams, front_of, titles
+from tests.components.explore.support import LIGHT, beams, front_of, lightness, titles
 
 UNIT_SQUARE = [Axis("a", "", False, [0, 1]), Axis("b", "", False, [0, 1])]
 
@@ -54,3 +54,11 @@ def test_the_menus_choose_the_axes(showing):
     assert figure["layout"]["meta"]["marks"] == [{"x": "stress", "y": "gain"}]
     assert figure["data"][0]["x"][[0, -1]] == pytest.approx([5.91, 9.09])
     assert figure["data"][0]["y"][[0, -1]] == pytest.approx([8.8, 51.2])
+
+
+def test_fuller_cells_stand_out_more_and_one_crowd_does_not_set_the_scale():
+    a, b = np.meshgrid(np.linspace(0.01, 0.99, 10), np.linspace(0.01, 0.99, 10))
+    front = front_of("ab", a=[*a.ravel()] * 3 + [0.01] * 500, b=[*b.ravel()] * 3 + [0.01] * 500)
+    (trace,) = density_traces(LIGHT, front, np.arange(800), UNIT_SQUARE)
+    assert (trace["zmin"], trace["zmax"]) == (1, 3)
+    assert (np.diff([lightness(colour) for _, colour in trace["colorscale"]]) < 0).all()

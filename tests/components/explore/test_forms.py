@@ -87,3 +87,12 @@ def test_the_decimal_mark_is_asked_for_and_can_be_changed(workspace, context_of)
             b for b in find(preview.draw_preview(answered), html.Button) if getattr(b, "disabled", 0)
         ]
         assert data_of(pressed, "arguments") == {"mark": mark}
+
+
+def test_clear_all_removes_every_kind_of_filter(showing):
+    def clearing(**view):
+        buttons = find(filters.draw(showing(beams(), **view)), html.Button)
+        return [data_of(button, "set") for button in buttons if button.children == "Clear all"]
+
+    assert clearing() == []
+    assert clearing(where=["mass<=4"]) == [{"where": None, "ranges": None, "lasso": None}]

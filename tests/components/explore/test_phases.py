@@ -1,7 +1,9 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from paretoscope.components.explore.phases import diagram_of, triangle
+from paretoscope.components.explore.phases import BORDER, diagram_of, draw_diagram, triangle
 from paretoscope.components.explore.reach import reach, reach_of
 from paretoscope.engine.errors import UserError
 from tests.components.explore.support import LIGHT, beams, bowl, front_of, named, titles
@@ -58,3 +60,22 @@ def test_a_design_in_a_hollow_is_out_of_reach_and_grey(showing):
     assert named(figure, "Can win: 4")["marker"]["color"] == LIGHT.series[0]
     assert titles(figure["layout"]) == ["a", "c"]
     assert titles(reach.draw(showing(bowl(), z="")).figure["layout"]) == ["a", "b"]
+
+
+def test_larger_jumps_get_thicker_borders(showing):
+    diagram = replace(diagram_of(showing(bowl())), jumps=np.array([0.05, 0.15, 0.3]))
+    traces = draw_diagram(diagram, LIGHT).figure["data"]
+    borders = [trace for trace in traces if trace.get("line", {}).get("color") == BORDER]
+    assert {trace["line"]["width"]: np.isnan(trace["x"]).sum() for trace in borders} == {
+        0.25: 3,
+        1.5: 2,
+        3.5: 1,
+    }
+    _, second, third = diagram.borders[2].T
+    assert borders[-1]["x"][:2] == pytest.approx(0.5 + (third - second) / 2)
+
+
+def test_the_colour_bar_has_the_best_shade_at_the_best_value(showing):
+    marker = triangle.draw(showing(bowl())).figure["data"][-1]["marker"]
+    assert marker["color"] == [0, 1]
+    assert marker["colorscale"][0] == [0, LIGHT.shade(1)]

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from dash import html
@@ -6,6 +8,7 @@ from paretoscope.components.explore import page, progress, replay
 from paretoscope.components.explore.run_facts import facts_of
 from paretoscope.engine.errors import UserError
 from paretoscope.engine.pareto.front import Measure
+from paretoscope.engine.runs.folder import Run
 from tests.components.explore.support import AGEING, LIGHT, RESERVOIR, beams, data_of, find
 
 
@@ -112,3 +115,22 @@ def test_the_scrubber_steps_through_the_snapshots_to_the_end(context_of, showing
     assert find(replay.scrubber.draw(context_of(run=AGEING)), html.Button) == []
     assert replay.scrubber.draw(context_of(run="gallery/ageing-majority")) == []
     assert replay.scrubber.draw(showing(beams())) == []
+
+
+def test_a_run_that_is_going_on_has_no_scrubber(own_run, context_of):
+    own_run.save_snapshot(1, {"error": np.zeros(1)})
+    assert replay.scrubber.draw(context_of(run="own"))
+    with own_run.writing():
+        own_run.update(state="running")
+        assert replay.scrubber.draw(context_of(run="own")) == []
+
+
+def test_guests_do_not_see_the_hosts_folders(workspace, context_of):
+    run = Run(workspace.root / "own")
+    run.path.mkdir(parents=True)
+    manifest = context_of(run=RESERVOIR).run.manifest()
+    run.write_manifest(manifest)
+    run.update(settings=manifest.settings | {"images": "holiday"})
+    context = context_of(run="own")
+    assert "holiday" in facts_of(context).settings.values()
+    assert "holiday" not in facts_of(replace(context, may_change=False)).settings.values()

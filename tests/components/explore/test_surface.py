@@ -155,3 +155,33 @@ def test_the_note(showing, context_of):
     assert note(line_of(3001)).endswith("The picture is thinned; picks use all.")
     assert layers_of(context_of(run=AGEING, sampled=True)).note.startswith("Sampled scores.")
     assert layers_of(context_of(run=RESERVOIR, frame=5)).note.startswith("In generation 5, the front has")
+
+
+def test_a_filter_changes_no_designs_colour(showing):
+    for conditions in ([], ["mass<=2"]):
+        marker = surface.draw(showing(beams(), where=conditions)).figure["data"][1]["marker"]
+        assert (marker["cmin"], marker["cmax"]) == (10, 50)
+
+
+def test_a_replay_keeps_the_axes_still(context_of):
+    first, later = (layers_of(context_of(run=RESERVOIR, frame=frame)) for frame in (1, 51))
+    assert first.axes == later.axes
+
+
+def test_an_overlay_has_the_same_kind_of_scores(context_of):
+    layers = layers_of(context_of(run=AGEING, overlay=["gallery/ageing-majority"], sampled=True))
+    sampled = context_of(run="gallery/ageing-majority", sampled=True).front
+    np.testing.assert_array_equal(layers.overlays[0].points.rows, sampled.optimal)
+
+
+def test_a_huge_front_is_a_mesh_alone(showing):
+    a, b = np.random.default_rng(0).random((2, 3001))
+    (mesh,) = surface.draw(showing(front_of("abc", a=a, b=b, c=-a - b))).figure["data"]
+    assert (mesh["type"], mesh["opacity"], mesh["showscale"]) == ("mesh3d", 1, True)
+
+
+def test_three_designs_make_one_triangle_whose_hover_names_each_axis(showing):
+    front = front_of("abc", a=[0.0, 1, 1], b=[1.0, 0, 1], c=[1.0, 1, 0])
+    mesh, _ = surface.draw(showing(front)).figure["data"]
+    assert sorted([*mesh["i"], *mesh["j"], *mesh["k"]]) == [0, 1, 2]
+    assert mesh["hovertemplate"].startswith("a: %{x:.4~g}<br>b: %{y:.4~g}<br>c: %{z:.4~g}")

@@ -79,3 +79,10 @@ def test_parallel_axes_tell_their_ends_and_direction(showing):
     assert layout["meta"]["parallel"][1] == {"name": "gain", "low": 10, "high": 50}
     ends = {(label["x"], label["y"]): label["text"] for label in layout["annotations"]}
     assert ends == {(0, 0): "1", (0, 1): "5", (1, 0): "10", (1, 1): "50"}
+
+
+def test_the_best_line_is_the_lightest(showing):
+    _, *traces = parallel.draw(showing(beams())).figure["data"]
+    colours = {trace["customdata"][0]: trace["line"]["color"] for trace in traces if len(trace["x"])}
+    assert colours[3] == figures.translucent(LIGHT.ramp[-1], 0.45)
+    assert colours[2] == figures.translucent(LIGHT.ramp[0], 0.45)
