@@ -24,45 +24,47 @@ MOST_VECTORS = 6
 TERMS = MOST_VECTORS * DOUBLES
 RATES_AT_ONCE = 4096  # few enough that a stop need not wait
 DECIMALS = 10  # rounding noise must not decide which of two faultless networks is the better
+FIRST_MEMBER, SIZE, MEMBERS = range(3)  # the columns of a group of units; the members are a bit mask
 
-_known: LRUCache[bytes, np.ndarray] = LRUCache(60_000)
-_known_lock = threading.Lock()
+_curve_cache: LRUCache[bytes, np.ndarray] = LRUCache(60_000)
+_curve_cache_lock = threading.Lock()
 
 
 def errors(
     wirings: np.ndarray, regeneration: np.ndarray, settings: AgeingSettings, threads: ThreadPool = ONE_THREAD
 ) -> np.ndarray:
     """Each network's expected error."""
-    own = _population_curves(wirings, settings.truth_bits, threads)
+    coefficients = _population_curves(wirings, settings.truth_bits, threads)
     rates, rate_of = np.unique(regeneration, return_inverse=True)
     chunks = np.array_split(rates, 1 + len(rates) // RATES_AT_ONCE)
-    weights = np.concatenate(
-        threads.map(lambda some: moments(settings.damage, some, settings.lifespan), chunks)
-    )
-    return tidy(np.einsum("nk,nk->n", own, weights[rate_of]))
+    by_chunk = threads.map(lambda chunk: moments(settings.damage, chunk, settings.lifespan), chunks)
+    weights = np.concatenate(by_chunk)[rate_of]
+    return tidy(np.einsum("nk,nk->n", coefficients, weights))
 
 
 @register_jitable
 def tidy(errors: np.ndarray) -> np.ndarray:
-    return np.rint(np.minimum(np.maximum(errors, 0.0), 1.0) * 10.0**DECIMALS) / 10.0**DECIMALS
+    clipped = np.minimum(np.maximum(errors, 0.0), 1.0)
+    return np.rint(clipped * 10.0**DECIMALS) / 10.0**DECIMALS
 
 
 def curves(wirings: np.ndarray, truth_bits: int, threads: ThreadPool = ONE_THREAD) -> np.ndarray:
-    """Each wiring's curve, computed once and then remembered."""
-    task, numbers = bytes([truth_bits]), dict[bytes, int]()
-    which = np.array(
-        [numbers.setdefault(task + wiring.tobytes(), len(numbers)) for wiring in wirings], dtype=int
-    )
-    with _known_lock:
-        found = {key: _known.get(key) for key in numbers}
+    """Each wiring's curve, computed once and then cached."""
+    task = bytes([truth_bits])
+    numbers: dict[bytes, int] = {}  # of the distinct wirings, by their key in the cache
+    number_of = [numbers.setdefault(task + wiring.tobytes(), len(numbers)) for wiring in wirings]
+    with _curve_cache_lock:
+        found = {key: _curve_cache.get(key) for key in numbers}
     missing = [key for key, curve in found.items() if curve is None]
     if missing:
-        fresh = np.frombuffer(b"".join(key[len(task) :] for key in missing), np.int8).reshape(-1, *SHAPE)
-        new = dict(zip(missing, compute_curves(fresh.copy(), truth_bits, threads), strict=True))
+        cells = bytearray().join(key.removeprefix(task) for key in missing)
+        computed = compute_curves(np.frombuffer(cells, np.int8).reshape(-1, *SHAPE), truth_bits, threads)
+        new = dict(zip(missing, computed, strict=True))
         found |= new
-        with _known_lock:
-            _known.update(new)
-    return np.array(list(found.values())).reshape(-1, TERMS)[which]
+        with _curve_cache_lock:
+            _curve_cache.update(new)
+    distinct = np.array(list(found.values())).reshape(-1, TERMS)
+    return distinct[number_of]
 
 
 # A what-if drag scores one population again and again, and looking its curves up would be most of the work.
@@ -76,11 +78,12 @@ _population_curves = cached(
 def compute_curves(
     wirings: np.ndarray, truth_bits: int, threads: ThreadPool = ONE_THREAD, most_vectors: int = MOST_VECTORS
 ) -> np.ndarray:
-    """Curves, not remembered. Fewer vectors of nodes give a rougher curve sooner."""
-    result, tables = np.zeros((len(wirings), TERMS)), _node_tables()
+    """Curves, not cached. Fewer vectors of nodes give a rougher curve sooner."""
+    result = np.zeros((len(wirings), TERMS))
+    chances, cosines = _node_tables()
 
     def compute(first: int, stride: int) -> None:
-        _curves(wirings, truth_bits, most_vectors, *tables, first, stride, result, stop_flag())
+        _curves(wirings, truth_bits, most_vectors, chances, cosines, first, stride, result, stop_flag())
 
     threads.share(compute)
     return result
@@ -107,18 +110,24 @@ def error_at(curve: np.ndarray, missing: np.ndarray) -> np.ndarray:
 def moments(damage: float, regeneration: np.ndarray, lifespan: int) -> np.ndarray:
     """For each ρ, the mean over a lifetime of each Chebyshev polynomial at 1 − 2 q[t]."""
     result = np.empty((len(regeneration), TERMS))
-    sums, points, shares = empty((TERMS, DOUBLES), np.float64), np.zeros(DOUBLES), np.empty(DOUBLES)
+    sums = empty((TERMS, DOUBLES), np.float64)
+    points = np.zeros(DOUBLES)
+    shares = np.empty(DOUBLES)
     for row, rate in enumerate(regeneration):
         steady = steady_share(damage, rate)
-        gap, step = steady, 0
+        gap = steady
+        step = 0
         sums.fill(0)
         while step < lifespan:
             for lane in range(DOUBLES):
                 count = min(1, lifespan - step) if gap > 1e-13 else lifespan - step  # settled: all the rest
-                points[lane], shares[lane] = 1 - 2 * (steady - gap), count / lifespan
-                gap, step = gap * (1 - damage) * (1 - rate), step + count
+                points[lane] = 1 - 2 * (steady - gap)
+                shares[lane] = count / lifespan
+                gap = gap * (1 - damage) * (1 - rate)
+                step = step + count
             term = load(shares, 0)
-            following, twice_x = term * load(points, 0), load(points, 0) * 2.0
+            following = term * load(points, 0)
+            twice_x = load(points, 0) * 2.0
             for order in range(TERMS):
                 store(sums, order, load(sums, order) + term)
                 term, following = following, twice_x * following - term
@@ -146,10 +155,10 @@ def _node_tables() -> tuple[np.ndarray, np.ndarray]:
         angles = np.pi * (np.arange(nodes) + 0.5) / nodes
         whole = ((1 + np.cos(angles)) / 2)[:, None, None]
         binomial = ways * whole**counts * (1 - whole) ** np.maximum(counts[:, None] - counts, 0)
-        fires = binomial @ (binomial.cumsum(axis=2) - binomial).transpose(0, 2, 1)
-        chances[size, : size + 1] = fires.reshape(size + 1, DOUBLES, WIDTH + 1, WIDTH + 1).transpose(
-            0, 2, 3, 1
-        )
+        fewer = binomial.cumsum(axis=2) - binomial
+        fires = binomial @ fewer.transpose(0, 2, 1)
+        by_vector = fires.reshape(size + 1, DOUBLES, WIDTH + 1, WIDTH + 1)
+        chances[size, : size + 1] = np.moveaxis(by_vector, 1, -1)
         cosines[size, :nodes, :nodes] = np.cos(np.outer(angles, np.arange(nodes))) * 2 / nodes
         cosines[size, :, 0] /= 2
     return chances, cosines
@@ -164,21 +173,23 @@ def _chance(chances: np.ndarray, excitatory: int, inhibitory: int) -> Lanes:
 def group_units(wiring: np.ndarray, first: int, groups: np.ndarray) -> int:
     """Group first-layer units with equal outgoing links: only how many of them fire matters.
 
-    A group's row gets its first member, its size and its members as a bit mask. Units with
-    no excitatory input never fire and join none. Returns the number of groups.
+    Units with no excitatory input never fire and join none. Returns the number of groups.
     """
     count = 0
     for unit in range(first):
         if max(wiring[0, unit], wiring[1, unit], wiring[2, unit]) <= 0:
             continue
-        groups[count, 0], groups[count, 1], groups[count, 2] = unit, 0, 0
-        for group in range(count + 1):
+        groups[count, FIRST_MEMBER] = unit
+        groups[count, SIZE] = 0
+        groups[count, MEMBERS] = 0
+        for group in range(count + 1):  # the last is new, and takes the unit if no other does
+            member = groups[group, FIRST_MEMBER]
             differences = 0
             for target in range(WIDTH):
-                differences |= wiring[INPUTS + unit, target] ^ wiring[INPUTS + groups[group, 0], target]
+                differences |= wiring[INPUTS + unit, target] ^ wiring[INPUTS + member, target]
             if differences == 0:
-                groups[group, 1] += 1
-                groups[group, 2] |= 1 << unit
+                groups[group, SIZE] += 1
+                groups[group, MEMBERS] |= 1 << unit
                 count = max(count, group + 1)
                 break
     return count
@@ -187,22 +198,34 @@ def group_units(wiring: np.ndarray, first: int, groups: np.ndarray) -> int:
 @kernel
 def count_states(wirings: np.ndarray, units: np.ndarray) -> np.ndarray:
     """For each pruned wiring, the states of the first layer that its curve sums over: its cost."""
-    states, groups = np.ones(len(wirings), np.int64), np.empty((WIDTH + 1, 3), np.int64)
+    states = np.ones(len(wirings), np.int64)
+    groups = np.empty((WIDTH + 1, 3), np.int64)
     for row in range(len(wirings)):
         for group in range(group_units(wirings[row], np.int64(units[row, 0]), groups)):
-            states[row] *= groups[group, 1] + 1
+            states[row] *= groups[group, SIZE] + 1
     return states
 
 
 @inline
-def _add_coin(odds: np.ndarray, start: int, coins: int, heads: Lanes) -> None:
+def _add_coin(distribution: np.ndarray, start: int, coins: int, heads: Lanes) -> None:
     """Extend the distribution of heads among `coins` coins, kept from `start` on, by one coin."""
     moved = splat(0.0)
     for count in range(start, start + coins + 1):
-        old = load(odds, count)
-        store(odds, count, old - old * heads + moved)
+        old = load(distribution, count)
+        store(distribution, count, old - old * heads + moved)
         moved = old * heads
-    store(odds, start + coins + 1, moved)
+    store(distribution, start + coins + 1, moved)
+
+
+@inline
+def _chance_to_fire(wiring: np.ndarray, unit: int, pattern: int, chances: np.ndarray) -> Lanes:
+    """Of a first-layer unit, for one input."""
+    excitatory = inhibitory = 0
+    for source in range(INPUTS):
+        weight = wiring[source, unit] * (pattern >> (2 - source) & 1)
+        excitatory += weight > 0
+        inhibitory += weight < 0
+    return _chance(chances, excitatory, inhibitory)
 
 
 @inline
@@ -212,17 +235,14 @@ def _count_firing(
     """firing[group, pattern, k]: the chance that k of the group's units fire for that input."""
     for group in range(count):
         for pattern in range(1, 8):
-            start, coins = (group * 8 + pattern) * (WIDTH + 1), 0
+            start = (group * 8 + pattern) * (WIDTH + 1)
+            coins = 0
             store(firing, start, 1.0)
-            for unit in range(groups[group, 0], WIDTH):
-                if groups[group, 2] >> unit & 1:
-                    excitatory = inhibitory = 0
-                    for source in range(INPUTS):
-                        weight = wiring[source, unit] * (pattern >> (2 - source) & 1)
-                        excitatory, inhibitory = excitatory + (weight > 0), inhibitory + (weight < 0)
-                    _add_coin(firing, start, coins, _chance(chances, excitatory, inhibitory))
+            for unit in range(groups[group, FIRST_MEMBER], WIDTH):
+                if groups[group, MEMBERS] >> unit & 1:
+                    _add_coin(firing, start, coins, _chance_to_fire(wiring, unit, pattern, chances))
                     coins += 1
-                    if coins == groups[group, 1]:
+                    if coins == groups[group, SIZE]:
                         break
 
 
@@ -231,7 +251,8 @@ def _output_fires(
     wiring: np.ndarray, second: int, drive: np.ndarray, chances: np.ndarray, deficit: np.ndarray
 ) -> Lanes:
     """The output's chance to fire, given each second-layer unit's active links in `drive`."""
-    whole, inhibitors = _chance(chances, 1, 0), 0
+    whole = _chance(chances, 1, 0)
+    inhibitors = 0
     store(deficit, 0, 1.0)  # the distribution of inhibition less excitation, while not negative
     for unit in range(second):
         if wiring[OUTPUT_ROW, unit] < 0 and drive[unit] > WIDTH:
@@ -240,7 +261,8 @@ def _output_fires(
     fires = splat(0.0)
     for unit in range(second):
         if wiring[OUTPUT_ROW, unit] > 0 and drive[unit] > WIDTH:
-            heads, moved = whole * load(chances, drive[unit]), splat(0.0)
+            heads = whole * load(chances, drive[unit])
+            moved = splat(0.0)
             for count in range(inhibitors, -1, -1):
                 old = load(deficit, count)
                 store(deficit, count, old - old * heads + moved)
@@ -254,13 +276,62 @@ def _activate(wiring: np.ndarray, unit: int, times: int, second: int, drive: np.
     """Add a first-layer unit's links to `drive`, which indexes `chances`, so many times."""
     for target in range(second):
         weight = wiring[INPUTS + unit, target]
-        drive[target] += times * ((weight > 0) * (WIDTH + 1) + (weight < 0))
+        excitatory = weight > 0
+        inhibitory = weight < 0
+        drive[target] += times * (excitatory * (WIDTH + 1) + inhibitory)
+
+
+@inline
+def _next_state(
+    wiring: np.ndarray, second: int, groups: np.ndarray, count: int, active: np.ndarray, drive: np.ndarray
+) -> int:
+    """Count `active` up by one, a digit a group. Returns the first group that changed, or -1 at the end."""
+    group = count - 1
+    while group >= 0 and active[group] == groups[group, SIZE]:
+        _activate(wiring, groups[group, FIRST_MEMBER], -active[group], second, drive)
+        active[group] = 0
+        group -= 1
+    if group >= 0:
+        _activate(wiring, groups[group, FIRST_MEMBER], 1, second, drive)
+        active[group] += 1
+    return group
+
+
+@inline
+def _state_weight(
+    firing: np.ndarray, active: np.ndarray, changed: int, count: int, products: np.ndarray
+) -> Lanes:
+    """How much the error grows if the output fires in this state of the first layer.
+
+    products[g, pattern] is the chance of the input and of the first g groups' state, negative if
+    the output should fire. Only the groups from `changed` on are multiplied in again.
+    """
+    for group in range(changed, count):
+        for pattern in range(1, 8):
+            share = load(firing, (group * 8 + pattern) * (WIDTH + 1) + active[group])
+            store(products, (group + 1) * 8 + pattern, load(products, group * 8 + pattern) * share)
+    weight = splat(0.0)
+    for pattern in range(1, 8):
+        weight += load(products, count * 8 + pattern)
+    return weight
+
+
+@inline
+def _add_coefficients(
+    values: np.ndarray, vectors: int, cosines: np.ndarray, result: np.ndarray, row: int
+) -> None:
+    """The cosine transform, from a curve's values at the nodes to its row of `result`."""
+    for node in range(vectors * DOUBLES):
+        for vector in range(vectors):
+            cell = row * MOST_VECTORS + vector
+            cosine = load(cosines, ((vectors - 1) * TERMS + node) * MOST_VECTORS + vector)
+            store(result, cell, load(result, cell) + cosine * values[node])
 
 
 @kernel
 def _curves(
     wirings: np.ndarray,
-    table: int,
+    truth_bits: int,
     most_vectors: int,
     all_chances: np.ndarray,
     cosines: np.ndarray,
@@ -269,48 +340,36 @@ def _curves(
     result: np.ndarray,
     stop: np.ndarray,
 ) -> None:
-    """Sum over the first layer's states, like an odometer with a wheel for each group."""
-    wiring, groups = np.empty(SHAPE, np.int8), np.empty((WIDTH + 1, 3), np.int64)
-    wheels, drive = np.zeros(WIDTH, np.int64), np.zeros(WIDTH, np.int64)
+    """Sum the error over the first layer's states. A state says how many units of each group are active."""
+    wiring = np.empty(SHAPE, np.int8)
+    groups = np.empty((WIDTH + 1, 3), np.int64)
+    active = np.zeros(WIDTH, np.int64)
+    drive = np.zeros(WIDTH, np.int64)
     firing = empty((WIDTH, 8, WIDTH + 1, DOUBLES), np.float64)
-    # By input, the signed chance of the first wheels' state:
-    odds = empty((WIDTH + 1, 8, DOUBLES), np.float64)
-    deficit, values = empty((WIDTH + 2, DOUBLES), np.float64), np.empty(TERMS)
-    ones = 0
+    products = empty((WIDTH + 1, 8, DOUBLES), np.float64)
+    deficit = empty((WIDTH + 2, DOUBLES), np.float64)
+    values = np.empty(TERMS)
+    silent_error = 0.0  # of an output that never fires
     for pattern in range(8):
-        ones += table >> pattern & 1
-        store(odds, pattern, -0.125 if table >> pattern & 1 else 0.125)
+        should_fire = truth_bits >> pattern & 1
+        silent_error += should_fire / 8
+        store(products, pattern, -1 / 8 if should_fire else 1 / 8)
     for row in range(first_row, len(wirings), stride):
         if is_set(stop):
             return
         first, second, links = prune(wirings[row], wiring)
         count = group_units(wiring, first, groups)
         # The degree is at most the links; coefficients past 5.5 √links are far below 1e-6.
-        vectors = min(most_vectors, math.ceil(min(links + 1, 5.5 * math.sqrt(links + 1)) / DOUBLES))
+        terms = min(links + 1, 5.5 * math.sqrt(links + 1))
+        vectors = min(most_vectors, math.ceil(terms / DOUBLES))
         for vector in range(vectors):
             chances = all_chances[vectors - 1, vector]
             _count_firing(wiring, groups, count, chances, firing)
-            error, turned = splat(ones / 8), 0
-            while turned >= 0:
-                for group in range(turned, count):
-                    for pattern in range(1, 8):
-                        share = load(firing, (group * 8 + pattern) * (WIDTH + 1) + wheels[group])
-                        store(odds, (group + 1) * 8 + pattern, load(odds, group * 8 + pattern) * share)
-                weight = splat(0.0)
-                for pattern in range(1, 8):
-                    weight += load(odds, count * 8 + pattern)
+            error = splat(silent_error)
+            changed = 0
+            while changed >= 0:
+                weight = _state_weight(firing, active, changed, count, products)
                 error += weight * _output_fires(wiring, second, drive, chances, deficit)
-                turned = count - 1
-                while turned >= 0 and wheels[turned] == groups[turned, 1]:
-                    _activate(wiring, groups[turned, 0], -wheels[turned], second, drive)
-                    wheels[turned] = 0
-                    turned -= 1
-                if turned >= 0:
-                    _activate(wiring, groups[turned, 0], 1, second, drive)
-                    wheels[turned] += 1
+                changed = _next_state(wiring, second, groups, count, active, drive)
             store(values, vector, error)
-        for node in range(vectors * DOUBLES):
-            for vector in range(vectors):
-                cell = row * MOST_VECTORS + vector
-                cosine = load(cosines, ((vectors - 1) * TERMS + node) * MOST_VECTORS + vector)
-                store(result, cell, load(result, cell) + cosine * values[node])
+        _add_coefficients(values, vectors, cosines, result, row)

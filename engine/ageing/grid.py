@@ -4,6 +4,7 @@ The population is the wirings that own a cell. Each generation tries small chang
 """
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,10 +20,28 @@ from paretoscope.engine.table import Table, length, stack, take
 RATES = np.linspace(LEAST_REGENERATION, 1, 199).round(3)
 MOST_CONNECTIONS = 100
 MOST_STATES = 1024  # of the first layer: 10 different units, or up to 15 if some are alike
-# For each piece of a generation: how much it favours small parents, and how far it strays from them.
+
+
+class Batch(NamedTuple):
+    """How one part of a generation's trials is bred."""
+
+    size_penalty: int  # a parent's chance is divided by its connections to this power
+    nudges: int
+    thickened: bool = False
+
+
 # Small wirings are cheap to try, and a better small design improves all that grow from it.
-PIECES = ((0, 1), (1, 1), (1, 1), (2, 2), (3, 2), (3, 3), (4, 4), (6, 2))
-THICKENED = PIECES[-1]  # a small wiring that owns no cell may be the best once its units are copied
+BATCHES = (
+    Batch(size_penalty=0, nudges=1),
+    Batch(size_penalty=1, nudges=1),
+    Batch(size_penalty=1, nudges=1),
+    Batch(size_penalty=2, nudges=2),
+    Batch(size_penalty=3, nudges=2),
+    Batch(size_penalty=3, nudges=3),
+    Batch(size_penalty=4, nudges=4),
+    # A small wiring that owns no cell may be the best once its units are copied.
+    Batch(size_penalty=6, nudges=2, thickened=True),
+)
 
 
 class Grid:
@@ -35,96 +54,102 @@ class Grid:
 
     def cells(self, wirings: Table) -> Table:
         """A design for each cell that has an owner."""
-        scores, owners = self._contest(wirings).standings()
+        scores, owners = self._archive_of(wirings).elites()
         return scores | take({name: wirings[name] for name in ("wiring", "units")}, owners)
 
     def owners(self, wirings: Table) -> Table:
         """Those of some pruned wirings that would own a cell."""
-        rivals = _within_bounds(wirings)
-        return take(rivals, np.unique(self._contest(rivals).standings()[1]))
+        candidates = _within_bounds(wirings)
+        _, owners = self._archive_of(candidates).elites()
+        return take(candidates, np.unique(owners))
 
     def next_generation(
         self, owners: Table, seeds: Table, rng: np.random.Generator, threads: ThreadPool
     ) -> tuple[Table, Table]:
         """The new owners, and the objectives of their cells."""
         if owners:
-            contest = self._contest(owners)
-            trials = self._promising_trials(owners, contest, rng, threads)
+            archive = self._archive_of(owners)
+            trials = self._promising_trials(owners, archive, rng, threads)
         else:
-            contest = _Contest()
-            trials = _within_bounds(live_parts(stack([seeds, _small_wirings(rng)])["wiring"]))
-        contest.enter(trials["connections"], self._errors(trials, threads))
-        scores, winners = contest.standings()
+            archive = _Archive()
+            founders = stack([seeds, _small_wirings(rng)])
+            trials = _within_bounds(live_parts(founders["wiring"]))
+        archive.add(trials["connections"], self._errors(trials, threads))
+        scores, winners = archive.elites()
         return take(stack([owners, trials]), np.unique(winners)), scores
 
     def _errors(self, wirings: Table, threads: ThreadPool = ONE_THREAD) -> np.ndarray:
         return exact.curves(wirings["wiring"], self.settings.truth_bits, threads) @ self._moments
 
-    def _contest(self, wirings: Table) -> "_Contest":
-        contest = _Contest()
-        contest.enter(wirings["connections"], self._errors(wirings))
-        return contest
+    def _archive_of(self, wirings: Table) -> "_Archive":
+        archive = _Archive()
+        archive.add(wirings["connections"], self._errors(wirings))
+        return archive
 
     def _promising_trials(
-        self, owners: Table, contest: "_Contest", rng: np.random.Generator, threads: ThreadPool
+        self, owners: Table, archive: "_Archive", rng: np.random.Generator, threads: ThreadPool
     ) -> Table:
-        """Changed owners whose rough curve beats some cell's record."""
-        scores, winners = contest.standings()
-        records = contest.records[:, ::4].copy()
+        """Changed owners whose rough curve beats some cell's least error, at every fourth ρ."""
+        scores, winners = archive.elites()
+        least_errors = archive.least_errors[:, ::4].copy()
         moments = self._moments[:DOUBLES, ::4].copy()
         # Cells count most where the error is near acceptable and not yet negligible.
         merit = np.where(scores["error"] < 0.25, 1.0, 0.1) * (scores["error"] > 1e-3) + 0.01
         fitness = np.sqrt(np.bincount(winners, merit, length(owners)))
+        seeds = rng.integers(2**63, size=len(BATCHES))
 
-        def piece(order: tuple[tuple[int, int], int]) -> Table:
-            (thrift, nudges), rng = order[0], np.random.default_rng(order[1])
-            chances = fitness / owners["connections"].astype(float) ** thrift
-            trials = take(
-                owners, rng.choice(len(chances), self.settings.population, p=chances / chances.sum())
-            )
-            for _ in range(nudges):
-                nudge(trials["wiring"], trials["units"], rng)
-            if (thrift, nudges) == THICKENED:
-                thicken(trials["wiring"], trials["units"], rng)
-            trials = _within_bounds(live_parts(trials["wiring"]))
+        def try_batch(number: int) -> Table:
+            trials = self._breed(owners, fitness, BATCHES[number], np.random.default_rng(seeds[number]))
             rough = exact.compute_curves(trials["wiring"], self.settings.truth_bits, most_vectors=1)
-            gains = records[trials["connections"]] - rough[:, :DOUBLES] @ moments
+            gains = least_errors[trials["connections"]] - rough[:, :DOUBLES] @ moments
             return take(trials, (gains > 1e-4).any(axis=1))
 
-        return stack(threads.map(piece, zip(PIECES, rng.integers(2**63, size=len(PIECES)), strict=True)))
+        return stack(threads.map(try_batch, range(len(BATCHES))))
+
+    def _breed(self, owners: Table, fitness: np.ndarray, batch: Batch, rng: np.random.Generator) -> Table:
+        chances = fitness / owners["connections"].astype(float) ** batch.size_penalty
+        parents = rng.choice(len(chances), self.settings.population, p=chances / chances.sum())
+        trials = take(owners, parents)
+        for _ in range(batch.nudges):
+            nudge(trials["wiring"], trials["units"], rng)
+        if batch.thickened:
+            thicken(trials["wiring"], trials["units"], rng)
+        return _within_bounds(live_parts(trials["wiring"]))
 
 
-class _Contest:
-    """For each cell, the least error so far, and the number of the first entrant that had it."""
+class _Archive:
+    """For each cell, the least error so far, and its owner: the number of the first wiring that had it."""
 
     def __init__(self) -> None:
-        self.records = np.full((MOST_LINKS + 1, len(RATES)), np.inf)
-        self._holders = np.zeros(self.records.shape, np.int64)
-        self._entrants = 0
+        self.least_errors = np.full((MOST_LINKS + 1, len(RATES)), np.inf)
+        self._owners = np.zeros(self.least_errors.shape, np.int64)
+        self._added = 0
 
-    def enter(self, connections: np.ndarray, errors: np.ndarray) -> None:
-        _challenge(connections.astype(np.int64), errors, self._entrants, self.records, self._holders)
-        self._entrants += len(errors)
+    def add(self, connections: np.ndarray, errors: np.ndarray) -> None:
+        _keep_least(connections.astype(np.int64), errors, self._added, self.least_errors, self._owners)
+        self._added += len(errors)
 
-    def standings(self) -> tuple[Table, np.ndarray]:
+    def elites(self) -> tuple[Table, np.ndarray]:
         """The objectives of the cells that have an owner, by C and then ρ, and their owners."""
-        links = np.flatnonzero(np.isfinite(self.records[:, 0]))
-        return {
-            "error": self.records[links].ravel(),
+        links = np.flatnonzero(np.isfinite(self.least_errors[:, 0]))
+        scores: Table = {
+            "error": self.least_errors[links].ravel(),
             "connections": np.repeat(links.astype(np.int16), len(RATES)),
             "regeneration": np.tile(RATES, len(links)),
-        }, self._holders[links].ravel()
+        }
+        return scores, self._owners[links].ravel()
 
 
 @kernel
-def _challenge(
-    connections: np.ndarray, errors: np.ndarray, first: int, records: np.ndarray, holders: np.ndarray
+def _keep_least(
+    connections: np.ndarray, errors: np.ndarray, first: int, least_errors: np.ndarray, owners: np.ndarray
 ) -> None:
     for row, links in enumerate(connections):
         for rate in range(errors.shape[1]):
             error = exact.tidy(errors[row, rate])
-            if error < records[links, rate]:
-                records[links, rate], holders[links, rate] = error, first + row
+            if error < least_errors[links, rate]:
+                least_errors[links, rate] = error
+                owners[links, rate] = first + row
 
 
 def _small_wirings(rng: np.random.Generator, count: int = 2000) -> Table:
@@ -135,5 +160,6 @@ def _small_wirings(rng: np.random.Generator, count: int = 2000) -> Table:
 
 
 def _within_bounds(wirings: Table) -> Table:
-    links, states = wirings["connections"], exact.count_states(wirings["wiring"], wirings["units"])
+    links = wirings["connections"]
+    states = exact.count_states(wirings["wiring"], wirings["units"])
     return take(wirings, (links > 0) & (links <= MOST_CONNECTIONS) & (states <= MOST_STATES))

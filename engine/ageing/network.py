@@ -13,7 +13,8 @@ from paretoscope.engine.errors import UserError
 from paretoscope.engine.kernels import inline, kernel
 from paretoscope.engine.table import Table
 
-INPUTS, WIDTH = 3, 15
+INPUTS = 3
+WIDTH = 15
 OUTPUT_ROW = INPUTS + WIDTH
 SHAPE = (OUTPUT_ROW + 1, WIDTH)
 MOST_LINKS = SHAPE[0] * WIDTH
@@ -77,7 +78,8 @@ def _prune_all(wirings: np.ndarray, pruned: np.ndarray, units: np.ndarray, links
 
 def live_parts(wirings: np.ndarray) -> Table:
     """The wirings without their dead units, and the `connections` that remain."""
-    pruned, units = np.empty_like(wirings), np.empty((len(wirings), 2), np.int8)
+    pruned = np.empty_like(wirings)
+    units = np.empty((len(wirings), 2), np.int8)
     links = np.empty(len(wirings), np.int16)
     _prune_all(np.ascontiguousarray(wirings), pruned, units, links)
     return {"wiring": pruned, "units": units, "connections": links}
@@ -136,14 +138,16 @@ def _checked(record: Any) -> tuple[list[np.ndarray], float]:
 
 def check(population: Table) -> None:
     """Raise ValueError unless the kernels can take this population."""
-    wiring, units = population["wiring"], population["units"]
+    wiring = population["wiring"]
+    units = population["units"]
     if wiring.dtype != np.int8 or wiring.shape[1:] != SHAPE or ((wiring < -1) | (wiring > 1)).any():
         raise ValueError("its wirings are not matrices of -1, 0 and 1")
     if units.dtype != np.int8 or units.shape[1:] != (2,) or ((units < 0) | (units > WIDTH)).any():
         raise ValueError("its layer sizes are out of range")
-    first, second = (np.arange(WIDTH) >= units[:, layer, None] for layer in range(2))
-    if (wiring[:, :INPUTS].any(axis=1) & first).any() or (wiring[:, INPUTS:].any(axis=1) & second).any():
-        raise ValueError("it has links to units that do not exist")
+    for layer, rows in enumerate((wiring[:, :INPUTS], wiring[:, INPUTS:])):
+        is_absent = np.arange(WIDTH) >= units[:, layer, None]
+        if (rows.any(axis=1) & is_absent).any():
+            raise ValueError("it has links to units that do not exist")
     rates = population.get("regeneration", np.zeros(0))  # the exact search keeps wirings alone
     if rates.dtype != float or rates.ndim != 1 or not ((rates >= 0) & (rates <= 1)).all():
         raise ValueError("its regeneration rates are not between 0 and 1")

@@ -7,7 +7,8 @@ from paretoscope.engine.ageing.network import INPUTS, LEAST_REGENERATION, OUTPUT
 from paretoscope.engine.kernels import inline, kernel
 from paretoscope.engine.table import Table
 
-CROSSOVER, MUTATION = 0.3, 0.1
+CROSSOVER = 0.3
+MUTATION = 0.1
 
 
 def founders(count: int, rng: Generator) -> Table:
@@ -23,7 +24,8 @@ def breed(parents: Table, pairs: np.ndarray, rng: Generator) -> Table:
     """The paper's children: siblings start as copies of their two parents."""
     count = len(pairs)
     rows = pairs[::2].ravel()
-    wirings, units = parents["wiring"][rows], parents["units"][rows]
+    wirings = parents["wiring"][rows]
+    units = parents["units"][rows]
     _vary(wirings, units, rng)
     regeneration = parents["regeneration"][rows[:count]] * rng.uniform(0.9, 1.1, count)
     return {
@@ -76,11 +78,12 @@ def _copy_wiring(source: np.ndarray, target: np.ndarray) -> None:
 @kernel
 def _copy_unit(wiring: np.ndarray, layer: int, source: int, target: int) -> None:
     """Give a unit of a hidden layer another's links, or none if `source` is negative."""
-    incoming = range(INPUTS) if layer == 0 else range(INPUTS, OUTPUT_ROW + 1)
-    for row in incoming:
+    rows = range(INPUTS) if layer == 0 else range(INPUTS, OUTPUT_ROW + 1)
+    for row in rows:
         wiring[row, target] = wiring[row, source] if source >= 0 else 0
-    for column in range(WIDTH if layer == 0 else 0):
-        wiring[INPUTS + target, column] = wiring[INPUTS + source, column] if source >= 0 else 0
+    if layer == 0:
+        for column in range(WIDTH):
+            wiring[INPUTS + target, column] = wiring[INPUTS + source, column] if source >= 0 else 0
 
 
 @kernel
@@ -109,7 +112,9 @@ def _random_path(wiring: np.ndarray, units: np.ndarray, rng: Generator) -> tuple
     if live_units(wiring)[0] == 0:
         return 0, 0, 0
     while True:
-        source, first, second = _below(INPUTS, rng), _below(units[0], rng), _below(units[1], rng)
+        source = _below(INPUTS, rng)
+        first = _below(units[0], rng)
+        second = _below(units[1], rng)
         if wiring[source, first] and wiring[INPUTS + first, second] and wiring[OUTPUT_ROW, second]:
             return source, first, second
 
@@ -165,7 +170,13 @@ def _draw_origins(size: int, spared: int, origins: np.ndarray, rng: Generator) -
     count = 0
     for unit in range(size):
         luck = rng.random()
-        for _ in range(2 if luck < MUTATION else 0 if luck < 2 * MUTATION and unit != spared else 1):
+        if luck < MUTATION:
+            copies = 2
+        elif luck < 2 * MUTATION and unit != spared:
+            copies = 0
+        else:
+            copies = 1
+        for _ in range(copies):
             origins[count] = unit
             count += 1
     return count
@@ -184,7 +195,8 @@ def _reconnect_inputs(wiring: np.ndarray, rng: Generator) -> None:
 
 @kernel
 def _vary(wirings: np.ndarray, units: np.ndarray, rng: Generator) -> None:
-    before, origins = np.empty((2, *SHAPE), np.int8), np.empty((2, 2 * WIDTH), np.int64)
+    before = np.empty((2, *SHAPE), np.int8)
+    origins = np.empty((2, 2 * WIDTH), np.int64)
     for child in range(len(wirings)):
         if child % 2 == 0 and rng.random() < CROSSOVER:
             _cross(wirings[child : child + 2], units[child : child + 2], before, rng)
@@ -198,12 +210,15 @@ def _vary(wirings: np.ndarray, units: np.ndarray, rng: Generator) -> None:
 def nudge(wirings: np.ndarray, units: np.ndarray, rng: Generator) -> None:
     """Change each wiring by one small step, or by a few. `units` may be left too large."""
     for child in range(len(wirings)):
-        wiring, sizes = wirings[child], units[child]
+        wiring = wirings[child]
+        sizes = units[child]
         while True:
-            luck, layer = rng.random(), _below(2, rng)
+            luck = rng.random()
+            layer = _below(2, rng)
             unit = _below(sizes[layer], rng)
             if luck < 0.45:  # another value for one link
-                top, rows, columns = _matrix(sizes, min(_below(5, rng) // 2, 2))
+                matrix = _below(5, rng) // 2  # the output's half as often as each other one
+                top, rows, columns = _matrix(sizes, matrix)
                 row, column = top + _below(rows, rng), _below(columns, rng)
                 wiring[row, column] = (wiring[row, column] + 2 + _below(2, rng)) % 3 - 1
             elif luck < 0.6:  # one unit fewer
@@ -223,7 +238,8 @@ def nudge(wirings: np.ndarray, units: np.ndarray, rng: Generator) -> None:
                 unit = _below(sizes[0], rng)
                 _copy_unit(wiring, np.int64(0), unit, np.int64(sizes[0]))
                 for target in range(sizes[1]):
-                    wiring[INPUTS + (unit if rng.random() < 0.5 else sizes[0]), target] = 0
+                    loser = unit if rng.random() < 0.5 else sizes[0]
+                    wiring[INPUTS + loser, target] = 0
                 sizes[0] += 1
             else:  # one more copy of a unit, or now and then of most of a layer
                 for original in range(sizes[layer]):
@@ -239,8 +255,11 @@ def thicken(wirings: np.ndarray, units: np.ndarray, rng: Generator) -> None:
     """Give all units of a layer about the same number of copies, as far as there is room."""
     for child in range(len(wirings)):
         for layer in range(2):
-            originals, copies = units[child, layer], 0.5 + 2.5 * rng.random()
+            originals = units[child, layer]
+            copies = 0.5 + 2.5 * rng.random()
             for original in range(originals):
-                for _ in range(min(int(copies + rng.random()), WIDTH - units[child, layer])):
+                wanted = int(copies + rng.random())
+                room = WIDTH - units[child, layer]
+                for _ in range(min(wanted, room)):
                     _copy_unit(wirings[child], layer, original, np.int64(units[child, layer]))
                     units[child, layer] += 1

@@ -27,7 +27,8 @@ CACHE_FOLDER = _cache_folder()
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a serial function that releases the GIL, and cache it on disk."""
-    outer, numba.config.CACHE_DIR = numba.config.CACHE_DIR, CACHE_FOLDER
+    outer = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = CACHE_FOLDER
     try:
         return numba.njit(function, nogil=True, cache=True, error_model="numpy")
     finally:

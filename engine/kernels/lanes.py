@@ -6,6 +6,7 @@ work lane by lane. LLVM maps these vectors onto whatever registers the processor
 
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,9 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_jitable, register_model
 
-WORDS, DOUBLES, FLOATS = 8, 16, 32  # lanes in a vector of uint64, float64 and float32
+WORDS = 8  # lanes in a vector of uint64
+DOUBLES = 16  # of float64
+FLOATS = 32  # of float32
 _COUNTS = {types.uint64: WORDS, types.float64: DOUBLES, types.float32: FLOATS}
 LINE = 64  # bytes in a cache line
 _INDEX = ir.IntType(32)
@@ -24,7 +27,8 @@ Lanes = Any  # for annotations: the type exists only in compiled code
 
 class _Vector(types.Type):
     def __init__(self, dtype: Any, times: int = 1) -> None:
-        self.dtype, self.count = dtype, _COUNTS[dtype] * times
+        self.dtype = dtype
+        self.count = _COUNTS[dtype] * times
         super().__init__(name=f"Lanes({self.count} x {dtype})")
 
 
@@ -64,7 +68,8 @@ def _loader(times: int) -> Any:
 
 
 load = _loader(1)  # load(array, index): vector number `index` of a contiguous array
-load_two, load_eight = _loader(2), _loader(8)  # the same for vectors so many times as long
+load_two = _loader(2)  # the same for vectors twice as long
+load_eight = _loader(8)
 
 
 @intrinsic
@@ -89,8 +94,9 @@ def prefetch(typing: Any, array: Any, index: Any) -> Any:
         first = builder.bitcast(_address(context, builder, array, vector, *args), cgutils.voidptr_t)
         shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INDEX, _INDEX, _INDEX])
         fetch = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        hints = [_INDEX(0), _INDEX(3), _INDEX(1)]  # to be read, kept in all levels, as data
         for offset in range(0, vector.count * array.dtype.bitwidth // 8, LINE):
-            builder.call(fetch, [builder.gep(first, [_INDEX(offset)]), _INDEX(0), _INDEX(3), _INDEX(1)])
+            builder.call(fetch, [builder.gep(first, [_INDEX(offset)]), *hints])
 
     return types.void(array, types.intp), build
 
@@ -109,19 +115,24 @@ def eight_times(typing: Any, vector: Any) -> Any:
 @intrinsic
 def preceding(typing: Any, earlier: Any, vector: Any) -> Any:
     """The value before each lane's, if `earlier` and `vector` lay end to end."""
-    order = ir.Constant(
-        ir.VectorType(_INDEX, vector.count), list(range(vector.count - 1, 2 * vector.count - 1))
-    )
-    return vector(vector, vector), lambda context, builder, _, args: builder.shuffle_vector(*args, order)
+    lanes = list(range(vector.count - 1, 2 * vector.count - 1))
+    order = ir.Constant(ir.VectorType(_INDEX, vector.count), lanes)
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.shuffle_vector(*args, order)
+
+    return vector(vector, vector), build
 
 
 @intrinsic
 def splat(typing: Any, number: Any) -> Any:
     """The same number in every lane."""
     vector = _Vector(number)
-    return vector(number), lambda context, builder, _, args: _as_vector(
-        context, builder, args[0], number, vector
-    )
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return _as_vector(context, builder, args[0], number, vector)
+
+    return vector(number), build
 
 
 def _lanewise(integer: Callable[..., Any] | None, real: Callable[..., Any] | None) -> Any:
@@ -142,10 +153,10 @@ def _lanewise(integer: Callable[..., Any] | None, real: Callable[..., Any] | Non
 
 
 def _overload(symbols: list[Any], integer: str | None, real: str | None) -> None:
-    operation = _lanewise(
-        getattr(ir.IRBuilder, integer) if integer else None,
-        (lambda builder, *pair: getattr(builder, real)(*pair, flags=["contract"])) if real else None,
-    )
+    """Give operators their LLVM instructions. Real products and sums may be fused ("contract")."""
+    on_integers = getattr(ir.IRBuilder, integer) if integer else None
+    on_reals = partial(getattr(ir.IRBuilder, real), flags=["contract"]) if real else None
+    operation = _lanewise(on_integers, on_reals)
 
     def apply(left: Any, right: Any) -> Any:
         return operation(left, right)
@@ -183,7 +194,8 @@ _LONG = ir.IntType(64 * WORDS)
 def any_bit(typing: Any, bits: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         filled = builder.icmp_unsigned("!=", args[0], ir.Constant(args[0].type, None))
-        return builder.icmp_unsigned("!=", builder.bitcast(filled, ir.IntType(WORDS)), ir.IntType(WORDS)(0))
+        mask = builder.bitcast(filled, ir.IntType(WORDS))
+        return builder.icmp_unsigned("!=", mask, mask.type(0))
 
     return types.boolean(_BITS), build
 

@@ -8,8 +8,10 @@ from paretoscope.engine.ageing import network
 
 @st.composite
 def weights(draw, most=15):
-    first, second = draw(st.integers(1, most)), draw(st.integers(1, most))
-    rng, absent = np.random.default_rng(draw(st.integers(0, 10**6))), draw(st.sampled_from([0, 0.2, 0.6]))
+    first = draw(st.integers(1, most))
+    second = draw(st.integers(1, most))
+    rng = np.random.default_rng(draw(st.integers(0, 10**6)))
+    absent = draw(st.sampled_from([0, 0.2, 0.6]))
     odds = [0.35 * (1 - absent), absent, 0.65 * (1 - absent)]
     return [rng.choice([-1, 0, 1], shape, p=odds) for shape in ((3, first), (first, second), (second, 1))]
 

@@ -44,7 +44,8 @@ def test_the_sharpest_curves_are_right_to_a_millionth(size):
     """With every link excitatory, E falls in the steepest step, and has a closed form."""
     full = [np.ones(shape, int) for shape in ((3, size), (size, size), (size, 1))]
     curve = exact.curves(population(full, 1)["wiring"], 0b11111110)[0]
-    missing, firing = np.linspace(0, 1, 401), np.arange(size + 1)[:, None]
+    missing = np.linspace(0, 1, 401)
+    firing = np.arange(size + 1)[:, None]
     silent = (1 - (1 - missing**firing) * (1 - missing)) ** size
     expected = (
         sum(

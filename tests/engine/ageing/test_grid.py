@@ -18,7 +18,8 @@ def pruned(networks):
 
 @given(st.lists(weights(most=2), min_size=1, max_size=8), TASKS, DAMAGES)
 def test_a_cell_goes_to_the_first_wiring_with_its_least_error(networks, task, damage):
-    wirings, settings = pruned(networks), AgeingSettings(task=task, damage=damage, lifespan=20)
+    wirings = pruned(networks)
+    settings = AgeingSettings(task=task, damage=damage, lifespan=20)
     best = {}
     for wiring, links in zip(wirings["wiring"], wirings["connections"], strict=True):
         errors = exact.errors(np.repeat(wiring[None], len(RATES), axis=0), RATES, settings)

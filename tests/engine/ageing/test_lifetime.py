@@ -17,10 +17,8 @@ CHAIN = [np.ones((3, 4), int), np.ones((4, 2), int), np.ones((2, 1), int)]
 
 @given(weights(), TASKS, DAMAGES, RATES, LIFESPANS)
 def test_the_kernel_counts_what_a_step_by_step_twin_counts(matrices, task, damage, regeneration, lifespan):
-    networks, settings = (
-        population(matrices, regeneration),
-        AgeingSettings(task=task, damage=damage, lifespan=lifespan, lifetimes=3),
-    )
+    networks = population(matrices, regeneration)
+    settings = AgeingSettings(task=task, damage=damage, lifespan=lifespan, lifetimes=3)
     scores = lifetime.sample(networks, settings, np.random.default_rng(1))
     history = lifetime.history(networks["wiring"][0], regeneration, settings, np.random.default_rng(1))
     steps = [network.matrices(wiring, (15, 15)) for wiring in history["wiring"]]
@@ -56,7 +54,8 @@ def test_links_change_with_the_right_chances_at_every_bit_and_independently(dama
     whole = life[:, life[0] != 0] != 0
     lost = damage * (1 - regeneration)
     for steps in (slice(None), slice(63, None, 64), slice(511, None, 512)):  # across words and blocks too
-        before, after = whole[:-1][steps], whole[1:][steps]
+        before = whole[:-1][steps]
+        after = whole[1:][steps]
         for changed, chance in ((~after[before], lost), (after[~before], regeneration)):
             assert abs(changed.sum() - chance * len(changed)) <= 4.5 * np.sqrt(
                 len(changed) * chance * (1 - chance)
@@ -74,16 +73,15 @@ def test_the_generator_is_sfc64():
             bits, state = lifetime.random_bits(state)
             store(out, index, bits)
 
-    reference, out = np.random.SFC64(5), np.empty((100, WORDS), np.uint64)
+    reference = np.random.SFC64(5)
+    out = np.empty((100, WORDS), np.uint64)
     words(np.repeat(np.append(reference.state["state"]["state"], np.uint64(1)), WORDS), out)
     np.testing.assert_array_equal(out[:, 2], reference.random_raw(100))
 
 
 def test_sampling_agrees_with_a_twin_that_rolls_its_own_dice():
-    rng, settings = (
-        np.random.default_rng(3),
-        AgeingSettings(task="maj", damage=0.3, lifespan=20, lifetimes=20_000),
-    )
+    rng = np.random.default_rng(3)
+    settings = AgeingSettings(task="maj", damage=0.3, lifespan=20, lifetimes=20_000)
     twin = np.array([plain.lifetime(CHAIN, settings.truth_table, 0.3, 0.2, 20, rng) for _ in range(600)])
     scores = lifetime.sample(population(CHAIN, 0.2), settings, rng)
     for name, values in zip(("error", "feasibility"), twin.T, strict=True):
@@ -92,7 +90,8 @@ def test_sampling_agrees_with_a_twin_that_rolls_its_own_dice():
 
 def test_sampled_errors_converge_on_the_exact_ones_and_agree_with_the_c_program():
     records = json.loads((DATA / "mux_damage0.04_lifespan300.json").read_text())
-    networks, settings = network.from_records(records), AgeingSettings(lifetimes=5000)
+    networks = network.from_records(records)
+    settings = AgeingSettings(lifetimes=5000)
     scores = lifetime.sample(networks, settings, np.random.default_rng(4))
     np.testing.assert_allclose(
         scores["error"], exact.errors(networks["wiring"], networks["regeneration"], settings), atol=0.0015
