@@ -18,7 +18,8 @@ def next_generation(
     dominators = count_dominators(costs_of(population, problem.objectives))
     survivors = np.flatnonzero(dominators == 0)
     better_half = np.argsort(dominators, kind="stable")[: size // 2]
-    children = problem.breed(population, couples(better_half, size - len(survivors), rng), rng)
+    pairs = couples(better_half, size - len(survivors), rng)
+    children = problem.breed(population, pairs, rng)
     return problem.score(stack([take(population, survivors), children]), rng, threads)
 
 
@@ -32,7 +33,8 @@ def count_dominators(costs: np.ndarray) -> np.ndarray:
 def _count_dominators(ranks: np.ndarray) -> np.ndarray:
     objectives, size = ranks.shape
     counts = np.empty(size, np.int64)
-    no_worse, ahead = np.empty(size, np.bool_), np.empty(size, np.bool_)
+    no_worse = np.empty(size, np.bool_)
+    ahead = np.empty(size, np.bool_)
     for design in range(size):
         no_worse.fill(True)
         ahead.fill(False)

@@ -20,25 +20,29 @@ def advance(
     Each replicate and generation has its own random stream, so the result depends neither
     on the thread pool nor on how the generations are cut into calls.
     """
-    outer, inner = (threads, ONE_THREAD) if len(replicates) >= threads.size else (ONE_THREAD, threads)
+    has_enough_replicates = len(replicates) >= threads.size  # to keep every thread busy
+    across_replicates = threads if has_enough_replicates else ONE_THREAD
+    within_replicate = ONE_THREAD if has_enough_replicates else threads
 
     def search(replicate: int) -> State:
-        own, rows = share_of(state, replicate), []
+        own = share_of(state, replicate)
+        rows = []
         for rng in _streams(seed, replicate, generations):
             raise_if_stopped()
-            own, statistics = step(own, rng, inner)
+            own, statistics = step(own, rng, within_replicate)
             rows.append(statistics)
         progress: Table = {name: np.array([row[name] for row in rows], np.float32) for name in rows[0]}
         return own | {"progress": {"generation": np.array(generations, np.int32)} | progress}
 
-    merged = merge(outer.map(search, replicates), replicates)
+    merged = merge(across_replicates.map(search, replicates), replicates)
     return merged | {"progress": stack([state.get("progress", {}), merged["progress"]])}
 
 
 def _streams(seed: int, replicate: int, generations: range) -> Iterator[np.random.Generator]:
     """One generator, moved to each generation's own stretch: new ones would cost a tenth of a step."""
     bits = np.random.PCG64DXSM([seed, replicate])
-    rng, origin = np.random.Generator(bits), bits.state
+    rng = np.random.Generator(bits)
+    origin = bits.state
     for generation in generations:
         bits.state = origin
         bits.advance(generation * GOLDEN_JUMP % 2**128)
@@ -50,9 +54,8 @@ def share_of(state: State, replicate: int) -> State:
     shares = {}
     for name, table in state.items():
         if name != "progress":
-            shares[name] = take(
-                table, table["replicate"] == replicate if "replicate" in table else slice(None)
-            )
+            rows = table["replicate"] == replicate if "replicate" in table else slice(None)
+            shares[name] = take(table, rows)
             shares[name].pop("replicate", None)
     return shares
 
@@ -78,8 +81,11 @@ def _pool(tables: list[Table]) -> Table:
     pooled = {}
     for name, column in tables[0].items():
         values = np.array([table[name][:shared] for table in tables], dtype=float)
-        # Means are added row by row, so that they do not depend on how many generations are pooled.
-        combine = {"_min": np.minimum, "_max": np.maximum}.get(name[-4:], np.add)
-        total = combine.accumulate(values)[-1]
-        pooled[name] = (total / len(values) if combine is np.add else total).astype(column.dtype)
+        if name.endswith("_min"):
+            combined = values.min(axis=0)
+        elif name.endswith("_max"):
+            combined = values.max(axis=0)
+        else:  # added row by row, so that a mean does not depend on how many generations are pooled
+            combined = values.cumsum(axis=0)[-1] / len(values)
+        pooled[name] = combined.astype(column.dtype)
     return pooled

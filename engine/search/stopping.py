@@ -25,7 +25,7 @@ class Stopped(BaseException):
 
 
 def stop_flag() -> np.ndarray:
-    """For a kernel under `ThreadPool.share`: once `is_set` holds for this, it may return with its work undone."""
+    """For a kernel under `ThreadPool.share`, which may leave its work undone once this `is_set`."""
     return _flag.get()
 
 

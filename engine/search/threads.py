@@ -16,7 +16,9 @@ Result = TypeVar("Result")
 def core_count() -> int:
     """The cores that this process may use."""
     process = psutil.Process()
-    return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count() or 1
+    if hasattr(process, "cpu_affinity"):
+        return len(process.cpu_affinity())
+    return psutil.cpu_count() or 1
 
 
 class ThreadPool:

@@ -25,7 +25,8 @@ def test_dominators_are_counted_with_earlier_twins(costs):
 
 
 def test_the_paper_loop_keeps_the_non_dominated_in_front_and_scores_them_afresh():
-    model, rng = catalogue.model_for(small_settings("paper")), np.random.default_rng(0)
+    model = catalogue.model_for(small_settings("paper"))
+    rng = np.random.default_rng(0)
     before = elitist.next_generation(model, {}, 40, rng, ONE_THREAD)
     after = elitist.next_generation(model, before, 40, rng, ONE_THREAD)
     kept = plain.front_rows(costs_of(before, model.objectives))
