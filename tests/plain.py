@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections import Counter
+from fractions import Fraction
 
 import numpy as np
 from scipy.linalg import expm
@@ -17,6 +18,19 @@ def dominates(one, other):
 def front_rows(costs):
     finite = [row for row in range(len(costs)) if np.isfinite(costs[row]).all()]
     return [row for row in finite if not any(dominates(costs[other], costs[row]) for other in finite)]
+
+
+def in_polygon(point, corners):
+    """Whole numbers only. A ray upwards must cross an odd number of edges, unless the point is on one."""
+    x, y = point
+    crossings = 0
+    for (x0, y0), (x1, y1) in itertools.pairwise([*corners, corners[0]]):
+        detour = math.dist((x0, y0), point) + math.dist(point, (x1, y1)) - math.dist((x0, y0), (x1, y1))
+        if detour < 1e-9:
+            return True
+        if (x0 <= x) != (x1 <= x):
+            crossings += y0 + Fraction(x - x0, x1 - x0) * (y1 - y0) > y
+    return crossings % 2 == 1
 
 
 def answers(matrices):
@@ -50,7 +64,9 @@ def missing_shares(damage, regeneration, lifespan):
 
 def expected_error(matrices, table, damage, regeneration, lifespan):
     """By listing every set of links that could be missing."""
-    links, missing, error = live_links(matrices), missing_shares(damage, regeneration, lifespan), 0.0
+    links = live_links(matrices)
+    missing = missing_shares(damage, regeneration, lifespan)
+    error = 0.0
     for whole in itertools.product((0, 1), repeat=len(links)):
         damaged = [np.zeros_like(matrix) for matrix in matrices]
         for (matrix, row, column), present in zip(links, whole, strict=True):
@@ -62,7 +78,9 @@ def expected_error(matrices, table, damage, regeneration, lifespan):
 
 def lifetime(matrices, table, damage, regeneration, lifespan, rng):
     """The error and the feasibility of one lifetime."""
-    whole, wrong, feasible = [np.ones(matrix.shape, bool) for matrix in matrices], 0.0, 0
+    whole = [np.ones(matrix.shape, bool) for matrix in matrices]
+    wrong = 0.0
+    feasible = 0
     for step in range(lifespan):
         if step:
             whole = [
@@ -76,7 +94,8 @@ def lifetime(matrices, table, damage, regeneration, lifespan, rng):
 
 
 def reservoir_states(weights, drive, leak):
-    x, states = np.zeros(len(weights)), []
+    x = np.zeros(len(weights))
+    states = []
     for push in drive:
         x = (1 - leak) * x + leak * weights @ np.tanh(x) + push
         states.append(x)
@@ -89,7 +108,8 @@ def scaled(weights):
 
 
 def developed(weights, start, noise, leak, rate):
-    x, links = start, weights != 0
+    x = start
+    links = weights != 0
     for push in noise:
         following = (1 - leak) * x + leak * weights @ np.tanh(x) + push
         weights = weights + rate * np.outer(np.tanh(following), np.tanh(x) - np.tanh(x).mean()) * links
@@ -115,5 +135,7 @@ def entropy(*series):
 
 
 def transfer_entropy(source, target):
-    source, past, future = source[:-1], target[:-1], target[1:]
+    source = source[:-1]
+    past = target[:-1]
+    future = target[1:]
     return entropy(future, past) - entropy(past) - entropy(future, past, source) + entropy(past, source)

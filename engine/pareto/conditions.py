@@ -51,7 +51,8 @@ class Condition:
         """Mask of the rows that meet it. A row with no number in a column of numbers never does."""
         is_text = self.column not in front.numeric_columns
         if is_text and self.comparison in ("=", "!="):
-            return COMPARISONS[self.comparison](self._matches(front.table[self.column]), True)
+            matches = self._matches(front.table[self.column])
+            return matches if self.comparison == "=" else ~matches
         if is_text and self.column not in front.parsed:
             raise UserError(f"Column {self.column!r} holds text, so only = and != can test it.")
         numbers = front.parsed.get(self.column, front.table[self.column])
@@ -63,7 +64,8 @@ class Condition:
         wanted = self.value.casefold()
         matches = np.array([cell.casefold() == wanted for cell in cells], dtype=bool)
         if not matches.any():
-            examples = ", ".join(f"{cell!r:.30}" for cell in list(dict.fromkeys(cells[:1000]))[:8])
+            distinct = list(dict.fromkeys(cells[:1000]))
+            examples = ", ".join(f"{cell!r:.30}" for cell in distinct[:8])
             raise UserError(f"No row has {self.value!r:.60} as its {self.column}. Some have: {examples}.")
         return matches
 

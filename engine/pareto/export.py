@@ -13,6 +13,7 @@ import orjson
 from paretoscope.engine.pareto.front import Front
 from paretoscope.engine.table import Table
 
+ROWS_AT_ONCE = 2000  # few enough that their cells stay in the processor's cache
 _FORMULA = re.compile(r"[=@\t\r]|[+-](?![\d.,]+([eE][+-]?\d+)?$)")
 
 
@@ -43,13 +44,23 @@ def _values(front: Front, rows: np.ndarray) -> Iterable[tuple[Any, ...]]:
 
 def front_csv(front: Front, rows: np.ndarray) -> str:
     columns = [front.table[name][rows] for name in front.columns]
-    if not len(rows) or any(
-        column.dtype.kind not in "iuf" or not np.isfinite(column).all() for column in columns
-    ):
+    if not all(map(_is_plain_numbers, columns)):
         return csv_text(front.columns, _values(front, rows))
-    # Plain numbers need no quoting, and orjson writes them several times as fast.
-    lines = orjson.dumps(list(_values(front, rows)))[2:-2].replace(b"],[", b"\n")
-    return f"{csv_text(front.columns, [])}{lines.decode()}\n"
+    parts = [csv_text(front.columns, [])]
+    for start in range(0, len(rows), ROWS_AT_ONCE):
+        parts.append(_number_lines([column[start : start + ROWS_AT_ONCE] for column in columns]))
+    return "".join(parts)
+
+
+def _is_plain_numbers(column: np.ndarray) -> bool:
+    return column.dtype.kind in "iuf" and bool(np.isfinite(column).all())
+
+
+def _number_lines(columns: list[np.ndarray]) -> str:
+    """Numbers need no quoting, and orjson finds their shortest exact digits far sooner than `repr`."""
+    cells = [map(orjson.dumps, column.tolist()) for column in columns]
+    lines = map(b",".join, zip(*cells, strict=True))
+    return b"\n".join(lines).decode() + "\n"
 
 
 def front_records(front: Front, rows: np.ndarray, model: DesignModel | None = None) -> list[dict[str, Any]]:

@@ -10,7 +10,9 @@ import moocore
 import numpy as np
 
 from paretoscope.engine.errors import UserError
+from paretoscope.engine.importing import IMPORT_LOCK
 from paretoscope.engine.pareto.conditions import Condition
+from paretoscope.engine.pareto.polygon import in_polygon
 from paretoscope.engine.table import Rows, Table, length
 from paretoscope.engine.words import counted
 
@@ -166,9 +168,8 @@ class Front:
             reasons[MOST_REASONS:] = ["…"]
         total = sum(counts.values())
         verb = "is" if total == 1 else "are"
-        sentence = (
-            f"{total:,} of {counted(len(self), 'row')} {verb} kept off the front: {'; '.join(reasons)}."
-        )
+        rows = counted(len(self), "row")
+        sentence = f"{total:,} of {rows} {verb} kept off the front: {'; '.join(reasons)}."
         return sentence if total < len(self) else f"No row is feasible. {sentence}"
 
     @cached_property
@@ -238,16 +239,16 @@ class Front:
         self, names: Sequence[str], polygon: np.ndarray, logs: Sequence[bool] = (False, False)
     ) -> Self:
         """The front of the designs within a polygon over two columns, drawn on linear or log axes."""
-        from skimage.measure import points_in_poly
-
         points = np.column_stack([self.numbers(name) for name in names]).astype(float)
         with np.errstate(all="ignore"):
-            points, polygon = (np.where(logs, np.log(places), places) for places in (points, polygon))
-        return self.excluding("outside the loop", ~points_in_poly(points, polygon))
+            points = np.where(logs, np.log(points), points)
+            polygon = np.where(logs, np.log(polygon), polygon)
+        return self.excluding("outside the loop", ~in_polygon(points, polygon))
 
     def to_frame(self, rows: Rows | None = None) -> "pd.DataFrame":
         """The given rows, by default the non-dominated ones, under their labels or row numbers."""
-        import pandas as pd
+        with IMPORT_LOCK:
+            import pandas as pd
 
         numbers = self.optimal if rows is None else np.arange(len(self))[rows]
         labels = numbers if self.index is None else self.index[numbers]

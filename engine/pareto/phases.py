@@ -24,34 +24,16 @@ class Phases:
 def phases(terms: np.ndarray) -> Phases:
     """`terms` has a row for each design: what the three shares multiply."""
     points, rows = np.unique(terms, axis=0, return_index=True)  # of twins, the first wins
-    # Shifting each term and scaling all alike keeps the winners, and puts the planes between 0 and 1.
-    centred = points - points.min(axis=0)
-    heights = centred / (centred.max() or 1.0)
-    # In coordinates (share 1, share 2, Ω), a half-space (a, b) is a · x + b ≤ 0.
-    planes = np.column_stack([heights[:, 2:] - heights[:, :2], np.ones(len(rows)), -heights[:, 2]])
-    walls = np.array([[-1, 0, 0, 0], [0, -1, 0, 0], [1, 1, 0, -1], [0, 0, -1, -1]])
-    solid = HalfspaceIntersection(
-        np.vstack([planes, walls]), np.array([1 / 3, 1 / 3, -0.5]), qhull_options="Q12"
-    )
-    corners = np.column_stack([solid.intersections[:, :2], 1 - solid.intersections[:, :2].sum(axis=1)]).clip(
-        0, 1
-    )
+    corners, corner, face = _lower_envelope(points)
+    corner, face = _anticlockwise(corners, corner, face)
 
-    corner = np.repeat(np.arange(len(corners)), [len(faces) for faces in solid.dual_facets])
-    face = np.concatenate(solid.dual_facets)
-    corner, face = corner[face < len(rows)], face[face < len(rows)]
-    centres = (
-        np.column_stack([np.bincount(face, corners[corner, axis])[face] for axis in range(2)])
-        / np.bincount(face)[face, None]
-    )
-    offsets = corners[corner, :2] - centres
-    order = np.lexsort((np.arctan2(offsets[:, 1], offsets[:, 0]), face))
-    corner, face = corner[order], face[order]
-
+    # An edge runs from each corner of a face to the following one, and from its last to its first.
     faces, starts = np.unique(face, return_index=True)
+    lasts = np.append(starts[1:], len(face)) - 1
     following = np.roll(corner, -1)
-    following[np.append(starts[1:], len(face)) - 1] = corner[starts]
+    following[lasts] = corner[starts]
     here, there = corners[corner], corners[following]
+
     areas = np.add.reduceat(here[:, 0] * there[:, 1] - here[:, 1] * there[:, 0], starts) / 2
     polygons = np.split(here, starts[1:])
     regions = {
@@ -64,8 +46,37 @@ def phases(terms: np.ndarray) -> Phases:
     order = np.argsort(edges, kind="stable")
     twice = np.flatnonzero(np.diff(edges[order]) == 0)  # an edge of two faces is a border
     one, other = order[twice], order[twice + 1]
-    return Phases(
-        regions,
-        np.stack([here[one], there[one]], axis=1),
-        np.column_stack([rows[face[one]], rows[face[other]]]),
-    )
+    borders = np.stack([here[one], there[one]], axis=1)
+    neighbours = np.column_stack([rows[face[one]], rows[face[other]]])
+    return Phases(regions, borders, neighbours)
+
+
+def _lower_envelope(points: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Its corners as mixes; then, in pairs, the number of a corner and of a point whose face has it."""
+    # Shifting each term and scaling all alike keeps the winners, and puts the planes between 0 and 1.
+    centred = points - points.min(axis=0)
+    heights = centred / (centred.max() or 1.0)
+    # In coordinates (share 1, share 2, Ω), a half-space (a, b) is a · x + b ≤ 0.
+    planes = np.column_stack([heights[:, 2:] - heights[:, :2], np.ones(len(points)), -heights[:, 2]])
+    walls = np.array([[-1, 0, 0, 0], [0, -1, 0, 0], [1, 1, 0, -1], [0, 0, -1, -1]])
+    interior = np.array([1 / 3, 1 / 3, -0.5])
+    solid = HalfspaceIntersection(np.vstack([planes, walls]), interior, qhull_options="Q12")
+
+    two_shares = solid.intersections[:, :2]
+    corners = np.column_stack([two_shares, 1 - two_shares.sum(axis=1)]).clip(0, 1)
+    corner = np.repeat(np.arange(len(corners)), [len(faces) for faces in solid.dual_facets])
+    face = np.concatenate(solid.dual_facets)
+    is_plane = face < len(points)
+    return corners, corner[is_plane], face[is_plane]
+
+
+def _anticlockwise(
+    corners: np.ndarray, corner: np.ndarray, face: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The pairs sorted by face, and then by their angle around its centre."""
+    places = corners[corner, :2]
+    sums = np.column_stack([np.bincount(face, coordinate) for coordinate in places.T])
+    centres = sums[face] / np.bincount(face)[face, None]
+    offsets = places - centres
+    order = np.lexsort((np.arctan2(offsets[:, 1], offsets[:, 0]), face))
+    return corner[order], face[order]

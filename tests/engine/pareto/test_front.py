@@ -11,6 +11,7 @@ from paretoscope.engine.pareto import choice, export
 from paretoscope.engine.pareto.front import ApproximationWarning, Front, Measure, hypervolume, psi
 from paretoscope.engine.pareto.knees import knees
 from paretoscope.engine.pareto.phases import phases
+from paretoscope.engine.pareto.polygon import in_polygon
 from tests import plain
 
 
@@ -82,6 +83,22 @@ def test_filters_are_constraints():
     assert front.inside(["f0", "f1"], np.array([[1.5, 0], [9, 0], [9, 9], [1.5, 9]])).optimal.tolist() == [2]
     with pytest.raises(UserError, match="no design to pick"):
         choice.pick(front.within({"f0": (7, 8)}), [1, 1])
+
+
+@given(st.lists(st.tuples(st.integers(0, 6), st.integers(0, 6)), min_size=1, max_size=9))
+def test_points_in_a_polygon_are_those_of_the_plain_twin(corners):
+    """On a small grid, so that loops cross themselves, and rays meet corners and run along edges."""
+    points = list(itertools.product(range(-1, 8), repeat=2))
+    inside = in_polygon(np.array(points, float), np.array(corners, float))
+    assert inside.tolist() == [plain.in_polygon(point, corners) for point in points]
+
+
+def test_a_loop_has_straight_edges_on_the_axes_it_was_drawn_on():
+    front = front_of([[2, 2], [30, 30], [0, 2], [-1, 2], [np.nan, 2], [2, np.inf]])
+    triangle = np.array([[1, 1], [100, 1], [1, 100]])
+    assert np.flatnonzero(front.inside(["f0", "f1"], triangle).eligible).tolist() == [0, 1]
+    assert np.flatnonzero(front.inside(["f0", "f1"], triangle, [True, True]).eligible).tolist() == [0]
+    assert not front.inside(["f0", "f1"], -triangle, [True, True]).eligible.any()
 
 
 def test_chebyshev_reaches_a_hollow_that_no_sum_can():
@@ -164,6 +181,19 @@ def test_on_a_real_front_borders_part_equals_and_every_pick_has_a_region(finishe
     np.testing.assert_allclose(
         *((terms[side] * middles).sum(axis=1) for side in found.neighbours.T), atol=1e-9
     )
+
+
+@pytest.mark.parametrize("count", [0, 1, export.ROWS_AT_ONCE, 2 * export.ROWS_AT_ONCE + 1])
+def test_exported_numbers_come_back_exactly(count):
+    rng = np.random.default_rng(0)
+    reals = rng.normal(size=count) * 10.0 ** rng.integers(-300, 300, count)
+    wholes = rng.integers(-(2**62), 2**62, count)
+    front = Front({"real": reals, "whole": wholes}, (Measure("real"),))
+    header, *lines, end = export.front_csv(front, np.arange(count)).split("\n")
+    rows = [line.split(",") for line in lines]
+    assert (header, end) == ("real,whole", "")
+    assert [float(real) for real, _ in rows] == reals.tolist()
+    assert [int(whole) for _, whole in rows] == wholes.tolist()
 
 
 def test_exported_text_stays_text_and_numbers_stay_numbers():
