@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from scipy.stats import spearmanr
 
 from paretoscope.engine.ageing.analysis import fit_logistic, ruggedness
 from paretoscope.engine.ageing.model import OBJECTIVES
 from paretoscope.engine.ageing.settings import ACCEPTABLE_ERROR
-from paretoscope.engine.gallery.findings import Finding, finding, listed
+from paretoscope.engine.gallery.verdicts import Finding, finding, listed
+from paretoscope.engine.importing import IMPORT_LOCK
 from paretoscope.engine.pareto.front import Front, hypervolume
 from paretoscope.engine.runs.folder import Run
 from paretoscope.engine.studies.folder import Study
@@ -25,8 +25,15 @@ def findings(gallery: Path) -> Iterator[Finding]:
     yield _damage([front(f"ageing-damage-{level}") for level in ("low", "medium", "high")])
 
 
+def _rank_correlation(one: np.ndarray, other: np.ndarray) -> float:
+    with IMPORT_LOCK:
+        from scipy.stats import spearmanr
+
+    return spearmanr(one, other).statistic
+
+
 def _feasibility(front: Front) -> Finding:
-    fit = fit_logistic(*(front.table[name][front.optimal] for name in ("error", "feasibility")))
+    fit = fit_logistic(front.table["error"][front.optimal], front.table["feasibility"][front.optimal])
     assert fit, "the front spans feasible and broken networks"
     return finding(
         "ageing-2b",
@@ -42,17 +49,22 @@ def _feasibility(front: Front) -> Finding:
 
 def _acceptable(front: Front, rows: np.ndarray) -> np.ndarray:
     """The connections and regeneration of the acceptable ones among some designs."""
-    return front.costs[rows[front.table["error"][rows] < ACCEPTABLE_ERROR], 1:]
+    is_acceptable = front.table["error"][rows] < ACCEPTABLE_ERROR
+    return front.costs[rows[is_acceptable], 1:]
 
 
 def _trade_off(fronts: list[Front]) -> Finding:
-    correlations, shares, commonest = [], [], []
+    correlations = []
+    shares = []
+    commonest = []
     for front in fronts:
+        connections, regeneration = _acceptable(front, front.optimal).T
+        correlations.append(_rank_correlation(connections, regeneration))
         designs = _acceptable(front, np.arange(len(front)))
-        correlations.append(spearmanr(*_acceptable(front, front.optimal).T).statistic)
         quarters = np.histogramdd(designs, bins=2)[0] / len(designs)
-        shares.append(quarters[0, 1])
-        commonest.append(quarters[0, 1] == quarters.max())
+        small_and_fast = quarters[0, 1]
+        shares.append(small_and_fast)
+        commonest.append(small_and_fast == quarters.max())
     return finding(
         "ageing-3",
         "Connections and regeneration trade off, and small, fast-regenerating designs are commonest.",
@@ -70,12 +82,13 @@ def _trade_off(fronts: list[Front]) -> Finding:
 
 def _pressure(study: Study) -> Finding:
     manifest = study.manifest()
-    damages, lifespans = manifest.axes["damage"], manifest.axes["lifespan"]
-    psi = np.reshape(
-        [outcome.summary["psi"] or 0.0 for outcome in study.outcomes()], (len(damages), len(lifespans))
-    )
-    with_damage, with_lifespan = ((np.diff(psi, axis=axis) < 0).mean() for axis in (0, 1))
-    correlation = spearmanr(np.outer(damages, lifespans).ravel(), psi.ravel()).statistic
+    damages = manifest.axes["damage"]
+    lifespans = manifest.axes["lifespan"]
+    by_condition = [outcome.summary["psi"] or 0.0 for outcome in study.outcomes()]
+    psi = np.reshape(by_condition, (len(damages), len(lifespans)))
+    with_damage = (np.diff(psi, axis=0) < 0).mean()
+    with_lifespan = (np.diff(psi, axis=1) < 0).mean()
+    correlation = _rank_correlation(np.outer(damages, lifespans).ravel(), psi.ravel())
     return finding(
         "ageing-4",
         "Ψ falls as lifespan, damage or their product grows.",
@@ -96,15 +109,15 @@ def _pressure(study: Study) -> Finding:
 def _damage(fronts: list[Front]) -> Finding:
     jumps = [ruggedness(front) for front in fronts]
     areas = [hypervolume(_acceptable(front, front.optimal), OBJECTIVES[1:]) for front in fronts]
+    jumps_grow = (np.diff(jumps) > 0).all()
+    areas_shrink = (np.diff(areas) < 0).all()
     return finding(
         "ageing-5",
         "More damage makes the front rugged, so that optima jump, and shrinks the acceptable region.",
         "Pictures only, for δ = 0.01, 0.1 and 0.7",
         f"Largest jump in ε: {listed(jumps)}. Acceptable share of the map: {listed(areas, '.0%')}",
         {
-            "The largest jump grows with each step in δ": (np.diff(jumps) > 0).all(),
-            "The share of ρ and C ≤ 100 that affords an acceptable design shrinks with each": (
-                np.diff(areas) < 0
-            ).all(),
+            "The largest jump grows with each step in δ": jumps_grow,
+            "The share of ρ and C ≤ 100 that affords an acceptable design shrinks with each": areas_shrink,
         },
     )
