@@ -1,19 +1,17 @@
 """One circuit under study. Each analysis is made when it is first asked for, and kept."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from paretoscope.engine.reservoir.circuit import Circuit, Evaluator
-
-if TYPE_CHECKING:
-    from paretoscope.engine.reservoir.responses import Responses
+from paretoscope.engine.reservoir.responses import Responses
 
 
 class CircuitAnalysis:
     def __init__(self, evaluator: Evaluator, genome: np.ndarray) -> None:
-        self.evaluator, self.genome = evaluator, genome
+        self.evaluator = evaluator
+        self.genome = genome
 
     @cached_property
     def weights(self) -> np.ndarray:
@@ -28,7 +26,5 @@ class CircuitAnalysis:
         return self.evaluator.audit(self.circuit)
 
     @cached_property
-    def responses(self) -> "Responses":
-        from paretoscope.engine.reservoir.responses import Responses  # scikit-learn takes a second to import
-
+    def responses(self) -> Responses:
         return Responses(self.evaluator, self.circuit)

@@ -6,17 +6,19 @@ from paretoscope.engine.reservoir.settings import ReservoirSettings
 from paretoscope.engine.reservoir.wiring import distances
 
 PAPER = ReservoirSettings.parse({})
-BEST_TE, WORST_COST, WORST_DENSITY = 2.5, 300, 0.25  # under the paper's settings
+# Under the paper's settings:
+BEST_TE = 2.5
+WORST_COST = 300
+WORST_DENSITY = 0.25
 
 
 def hypervolume_box(settings: ReservoirSettings) -> dict[str, tuple[float, float]]:
     """Each objective's best and worst value."""
     most_te = settings.layer * math.log2(settings.bins)  # every pair carries all that a readout can
-    return {
-        "te": (min(most_te, BEST_TE * (_te_scale(settings) / _te_scale(PAPER))), 0),
-        "cost": (0, WORST_COST * (_cost_scale(settings) / _cost_scale(PAPER))),
-        "density": (0, min(1, WORST_DENSITY * (_link_share(settings) / _link_share(PAPER)))),
-    }
+    te = BEST_TE * (_te_scale(settings) / _te_scale(PAPER))
+    cost = WORST_COST * (_cost_scale(settings) / _cost_scale(PAPER))
+    density = WORST_DENSITY * (_link_share(settings) / _link_share(PAPER))
+    return {"te": (min(most_te, te), 0), "cost": (0, cost), "density": (0, min(1, density))}
 
 
 def _te_scale(settings: ReservoirSettings) -> float:

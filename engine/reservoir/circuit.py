@@ -13,7 +13,8 @@ from paretoscope.engine.reservoir.signal import WHITE
 from paretoscope.engine.table import State
 
 SIGNALS = ("training", "validation", "fresh", "gratings")
-START_STREAM, NOISE_STREAM = 1_000_002, 1_000_003
+START_STREAM = 1_000_002
+NOISE_STREAM = 1_000_003
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,9 @@ class Evaluator:
 
     def __init__(self, settings: ReservoirSettings, signals: State, lanes: int = 32) -> None:
         """With `lanes` = 1 the signals run unbroken, 32 times as slowly."""
-        self.settings, self.signals, self._lanes = settings, signals, lanes
+        self.settings = settings
+        self.signals = signals
+        self._lanes = lanes
         rng = np.random.default_rng([settings.seed, START_STREAM])
         self.start = 0.5 * rng.standard_normal(settings.units)
         self.first_readouts = rng.standard_normal((settings.layer, settings.layer))
@@ -42,9 +45,8 @@ class Evaluator:
     def drive(self, signal: str, pixels: np.ndarray) -> np.ndarray:
         """β u + σ ξ, steps by units, with the noise that belongs to the named signal."""
         settings = self.settings
-        drive = settings.noise * _white_noise(
-            settings.seed, SIGNALS.index(signal), len(pixels), settings.units
-        )
+        noise = _white_noise(settings.seed, SIGNALS.index(signal), len(pixels), settings.units)
+        drive = settings.noise * noise
         drive[:, : settings.layer] += settings.input_gain * pixels
         return drive
 
@@ -77,8 +79,9 @@ class Evaluator:
         return float(pairwise.sum() / self.settings.layer)
 
     def objectives(self, circuit: Circuit) -> dict[str, float]:
+        pairwise, _ = self.sources.information(self.binned_readouts(circuit))
         return {
-            "te": self.te(self.sources.information(self.binned_readouts(circuit))[0]),
+            "te": self.te(pairwise),
             "cost": wiring.cost(circuit.weights, self.settings.side),
             "density": wiring.density(circuit.weights),
         }
@@ -88,11 +91,13 @@ class Evaluator:
         readouts = self.binned_readouts(circuit)
         pairwise, mutual = self.sources.information(readouts)
         fresh = Sources(self.binned_pixels("fresh"), self.settings.bins)
+        on_fresh, _ = fresh.information(self.binned_readouts(circuit, "fresh"))
         shifted = np.roll(readouts, readouts.shape[1] // 2, axis=1)
+        by_chance, _ = self.sources.information(shifted)
         return pairwise, {
             "te": self.te(pairwise),
-            "fresh_te": self.te(fresh.information(self.binned_readouts(circuit, "fresh"))[0]),
-            "te_floor": self.te(self.sources.information(shifted)[0]),
+            "fresh_te": self.te(on_fresh),
+            "te_floor": self.te(by_chance),
             "mutual_information": float(mutual.mean()),
         }
 

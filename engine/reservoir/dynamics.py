@@ -38,7 +38,8 @@ class Stretches:
     @classmethod
     def of(cls, values: np.ndarray, leak: float, lanes: int = FLOATS) -> Self:
         """Fold steps by units. With one lane the signal stays unbroken."""
-        steps, length = len(values), -(-len(values) // lanes)
+        steps = len(values)
+        length = math.ceil(steps / lanes)
         warm_up = min(math.ceil(WARM_UP / leak), (lanes - 1) * length)
         padded = np.pad(values.astype(np.float32, copy=False), ((warm_up, lanes * length - steps), (0, 0)))
         folded = zeros((warm_up + length, values.shape[1], FLOATS), np.float32)
@@ -55,7 +56,8 @@ class Stretches:
         states = empty((len(weights) - first_unit, length, FLOATS), np.float32)
         _simulate((leak * weights).astype(np.float32), np.float32(1 - leak), self.values, states)
         lane, step = divmod(self.steps, length)
-        states[:, step:, lane : lane + 1] = states[:, :, lane + 1 :] = 0
+        states[:, step:, lane : lane + 1] = 0
+        states[:, :, lane + 1 :] = 0
         return states
 
 
@@ -73,11 +75,14 @@ def _tanh(x: Lanes) -> Lanes:
 def _list_links(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Senders and strengths by receiver: unit i's links run from starts[i] to starts[i + 1]."""
     units = len(weights)
-    starts, senders = np.zeros(units + 1, np.uint64), np.empty(units * units + 1, np.uint64)
-    strengths, count = np.empty(units * units + 1, weights.dtype), 0
+    starts = np.zeros(units + 1, np.uint64)
+    senders = np.empty(units * units + 1, np.uint64)
+    strengths = np.empty(units * units + 1, weights.dtype)
+    count = 0
     for unit in range(units):
         for sender in range(units):
-            senders[count], strengths[count] = sender, weights[unit, sender]
+            senders[count] = sender
+            strengths[count] = weights[unit, sender]
             count += weights[unit, sender] != 0
         starts[unit + 1] = count
     return starts, senders, strengths
@@ -86,28 +91,35 @@ def _list_links(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray
 @kernel
 def _simulate(weights: np.ndarray, retained: np.float32, drive: np.ndarray, states: np.ndarray) -> None:
     starts, senders, strengths = _list_links(weights)
-    units, length = len(weights), states.shape[1]
-    first_unit, warm_up = units - len(states), len(drive) - length
-    x, rates = zeros((units, FLOATS), np.float32), zeros((units, FLOATS), np.float32)
+    units = len(weights)
+    length = states.shape[1]
+    first_unit = units - len(states)
+    warm_up = len(drive) - length
+    x = zeros((units, FLOATS), np.float32)
+    rates = zeros((units, FLOATS), np.float32)
     for step in range(len(drive)):
         for unit in range(units):
             prefetch(drive, (step + 2) * units + unit)  # the drive is too long for the cache
-            own, other = load(x, unit) * retained + load(drive, step * units + unit), splat(np.float32(0))
+            own = load(x, unit) * retained + load(drive, step * units + unit)
+            other = splat(np.float32(0))
             for link in range(starts[unit], starts[unit + 1]):  # two running sums hide the adder's latency
                 own, other = other, own + load(rates, senders[link]) * strengths[link]
             store(x, unit, own + other)
         for unit in range(units):
             store(rates, unit, _tanh(load(x, unit)))
-        for unit in range(first_unit, units if step >= warm_up else 0):
-            store(states, (unit - first_unit) * length + step - warm_up, load(x, unit))
+        if step >= warm_up:
+            for unit in range(first_unit, units):
+                store(states, (unit - first_unit) * length + step - warm_up, load(x, unit))
 
 
 @kernel
 def tune(weights: np.ndarray, start: np.ndarray, noise: np.ndarray, leak: float, rate: float) -> np.ndarray:
     """W after spontaneous activity under Δw = η v (u − mean u), on existing links only."""
     starts, senders, strengths = _list_links(weights)
-    units, x = len(weights), start.copy()
-    upstream, downstream = np.empty(units), np.empty(units)
+    units = len(weights)
+    x = start.copy()
+    upstream = np.empty(units)
+    downstream = np.empty(units)
     for unit in range(units):
         upstream[unit] = math.tanh(x[unit])
     for step in range(len(noise)):

@@ -4,6 +4,8 @@ A readout changes bin seldom. So the pixels' bins are counted once, as running t
 stretch in which a readout makes the same transition adds the difference of two totals.
 """
 
+import math
+
 import numpy as np
 
 from paretoscope.engine.kernels import inline, kernel
@@ -19,7 +21,8 @@ class Sources:
         steps, pixels = binned.shape
         self.bins = bins
         self._cells = (binned + bins * np.arange(pixels)).astype(np.uint16)
-        width = -(-pixels * bins // (4 * CHUNK)) * 4 * CHUNK
+        per_vector = 4 * CHUNK  # counts of 16 bits
+        width = math.ceil(pixels * bins / per_vector) * per_vector
         self._totals = zeros((steps + 1, width), np.uint16 if steps < 2**16 else np.uint32)
         self._totals[np.arange(1, steps + 1)[:, None], self._cells] = 1
         np.cumsum(self._totals, axis=0, out=self._totals)
@@ -37,11 +40,14 @@ class Sources:
 @inline
 def _find_runs(target: np.ndarray, bins: int, ends: np.ndarray, kinds: np.ndarray) -> int:
     """List the runs of equal moves (past × bins + future) without a branch, and count them."""
-    count, previous = np.uint64(0), target[0] * bins + target[1]
+    count = np.uint64(0)
+    previous = target[0] * bins + target[1]
     for step in range(len(target) - 1):
         move = target[step] * bins + target[step + 1]
         count += np.uint64(move != previous)
-        ends[count], kinds[count], previous = step + 1, move, move
+        ends[count] = step + 1
+        kinds[count] = move
+        previous = move
     return int(count) + 1
 
 
@@ -58,6 +64,7 @@ def _add_run(joint: np.ndarray, move: int, totals: np.ndarray, start: int, end: 
 def _add_entropy_terms(
     counts: np.ndarray, row: int, n_log_n: np.ndarray, bins: int, sums: np.ndarray
 ) -> None:
+    """Add to each pixel's sum the n log n of its bins in one row of counts."""
     for pixel in range(len(sums)):
         total = 0.0
         for cell in range(np.uint64(pixel * bins), np.uint64((pixel + 1) * bins)):
@@ -69,25 +76,40 @@ def _add_entropy_terms(
 def _information(
     targets: np.ndarray, cells: np.ndarray, totals: np.ndarray, n_log_n: np.ndarray, bins: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Both measures are sums of n log n over tables of counts, divided by the samples."""
-    samples, pixels, width = targets.shape[1] - 1, cells.shape[1], totals.shape[1]
-    transfer, mutual = np.empty((len(targets), pixels)), np.empty((len(targets), pixels))
-    joint, by_past = zeros((bins * bins, width), totals.dtype), empty((1, width), totals.dtype)
-    joint_words, total_words = joint.view(np.uint64), totals.view(np.uint64)
-    moves, ends, kinds = (
-        np.empty(bins * bins, np.uint64),
-        np.empty(samples, np.uint32),
-        np.empty(samples, np.uint16),
-    )
-    with_move, with_past, alone = np.empty(pixels), np.empty(pixels), np.zeros(pixels)
-    _add_entropy_terms(totals, samples, n_log_n, bins, alone)
+    """With a pixel's bin x, the target's bin y (its past) and its next bin y′, over N samples:
+
+        TE = Σ p(y′, y, x) log₂ [p(y′ | y, x) / p(y′ | y)] = H(y′, y) − H(y) − H(y′, y, x) + H(y, x)
+        MI = Σ p(y, x) log₂ [p(y, x) / (p(y) p(x))]        = H(y) + H(x) − H(y, x)
+
+    A table of counts n has the entropy H = log₂ N − S / N, where S = Σ n log₂ n. So, with a move (y, y′),
+
+        N · TE = S(move, pixel) − S(past, pixel) − S(move) + S(past)
+        N · MI = S(past, pixel) − S(past) − S(pixel) + N log₂ N
+    """
+    samples = targets.shape[1] - 1
+    pixels = cells.shape[1]
+    width = totals.shape[1]
+    transfer = np.empty((len(targets), pixels))
+    mutual = np.empty((len(targets), pixels))
+
+    joint = zeros((bins * bins, width), totals.dtype)  # counts by move, and by pixel and its bin
+    by_past = empty((1, width), totals.dtype)  # their sum over the moves from one past
+    joint_words = joint.view(np.uint64)
+    total_words = totals.view(np.uint64)
+    moves = np.empty(bins * bins, np.uint64)
+    ends = np.empty(samples, np.uint32)
+    kinds = np.empty(samples, np.uint16)
+
+    s_move_pixel = np.empty(pixels)
+    s_past_pixel = np.empty(pixels)
+    s_pixel = np.zeros(pixels)
+    _add_entropy_terms(totals, samples, n_log_n, bins, s_pixel)
     for row in range(len(targets)):
         moves.fill(0)
-        with_move.fill(0)
-        with_past.fill(0)
         start = np.uint32(0)
         for run in range(_find_runs(targets[row], bins, ends, kinds)):
-            end, kind = ends[run], kinds[run]
+            end = ends[run]
+            kind = kinds[run]
             moves[kind] += end - start
             if 16 * (end - start) < bins:  # too short for whole rows to pay
                 for step in range(start, end):
@@ -96,24 +118,27 @@ def _information(
             else:
                 _add_run(joint_words, kind, total_words, start, end)
             start = end
-        of_moves = of_pasts = 0.0
+
+        s_move_pixel.fill(0)
+        s_past_pixel.fill(0)
+        s_move = s_past = 0.0
         for past in range(bins):
             by_past.fill(0)
             seen = np.uint64(0)
             for move in range(past * bins, (past + 1) * bins):
                 if moves[move]:
-                    seen, of_moves = seen + moves[move], of_moves + n_log_n[moves[move]]
-                    _add_entropy_terms(joint, move, n_log_n, bins, with_move)
+                    seen += moves[move]
+                    s_move += n_log_n[moves[move]]
+                    _add_entropy_terms(joint, move, n_log_n, bins, s_move_pixel)
                     for cell in range(width):
                         by_past[0, cell] += joint[move, cell]
                         joint[move, cell] = 0
-            of_pasts += n_log_n[seen]
-            _add_entropy_terms(by_past, 0, n_log_n, bins, with_past)
+            s_past += n_log_n[seen]
+            _add_entropy_terms(by_past, 0, n_log_n, bins, s_past_pixel)
+
         for pixel in range(pixels):
-            transfer[row, pixel] = (
-                max(0.0, with_move[pixel] - with_past[pixel] - of_moves + of_pasts) / samples
-            )
-            mutual[row, pixel] = (
-                max(0.0, with_past[pixel] - of_pasts - alone[pixel] + n_log_n[samples]) / samples
-            )
+            transfer_sum = s_move_pixel[pixel] - s_past_pixel[pixel] - s_move + s_past
+            mutual_sum = s_past_pixel[pixel] - s_past - s_pixel[pixel] + n_log_n[samples]
+            transfer[row, pixel] = max(0.0, transfer_sum) / samples
+            mutual[row, pixel] = max(0.0, mutual_sum) / samples
     return transfer, mutual

@@ -57,20 +57,24 @@ def binned(readouts: np.ndarray, states: np.ndarray, steps: int, bins: int) -> n
             for unit in range(units):
                 total += load(states, unit * length + step) * readouts[row, unit]
             store(outputs, row * length + step, total)
-    result, ends = np.zeros((len(readouts), steps), np.uint8), np.empty((2, FLOATS), np.float32)
+    result = np.zeros((len(readouts), steps), np.uint8)
+    ends = np.empty((2, FLOATS), np.float32)
     for row in range(len(readouts)):
         output = outputs[row]
         for step in range(steps, length * FLOATS):  # places past the end must not widen the range
             output[step % length, step // length] = output[0, 0]
         lows = highs = load(output, 0)
         for step in range(length):
-            lows, highs = lesser(lows, load(output, step)), greater(highs, load(output, step))
+            lows = lesser(lows, load(output, step))
+            highs = greater(highs, load(output, step))
         store(ends, 0, lows)
         store(ends, 1, highs)
-        low, span = ends.min(), ends.max() - ends.min()
+        low = ends.min()
+        span = ends.max() - low
         if 1e-30 < span < np.inf:
             for step in range(length):
-                store(output, step, greater(lesser((load(output, step) - low) * (bins / span), bins - 1), 0))
+                scaled = (load(output, step) - low) * (bins / span)
+                store(output, step, greater(lesser(scaled, bins - 1), 0))
             for lane in range(FLOATS):
                 for step in range(min(length, steps - lane * length)):
                     result[row, np.uint64(lane * length + step)] = np.int32(output[step, lane])

@@ -5,10 +5,8 @@ from functools import cached_property
 
 import numpy as np
 from scipy.spatial import ConvexHull, QhullError
-from sklearn.cluster import KMeans
-from sklearn.decomposition import PCA
-from sklearn.metrics import normalized_mutual_info_score
 
+from paretoscope.engine.importing import IMPORT_LOCK
 from paretoscope.engine.reservoir.circuit import Circuit, Evaluator
 from paretoscope.engine.reservoir.dynamics import Stretches
 
@@ -49,13 +47,16 @@ class Trajectory:
     @cached_property
     def separation(self) -> float:
         """How well k-means clusters match the gratings: NMI, geometrically normalised."""
+        with IMPORT_LOCK:
+            from sklearn.cluster import KMeans
+            from sklearn.metrics import normalized_mutual_info_score
+
         points = self.points[self.shown]
         if len(np.unique(points, axis=0)) < GRATINGS:
             return 0.0
         clusters = KMeans(GRATINGS, n_init=4, random_state=0).fit_predict(points)
-        return float(
-            normalized_mutual_info_score(self.stimulus[self.shown], clusters, average_method="geometric")
-        )
+        stimuli = self.stimulus[self.shown]
+        return float(normalized_mutual_info_score(stimuli, clusters, average_method="geometric"))
 
 
 class Responses:
@@ -77,6 +78,9 @@ class Responses:
 
     def trajectory(self, part: str) -> Trajectory:
         """PCA of "reservoir", "feeding" or "readouts": centred, not rescaled, so volumes compare."""
+        with IMPORT_LOCK:
+            from sklearn.decomposition import PCA
+
         if part not in self._trajectories:
             pca = PCA(3, svd_solver="covariance_eigh")
             with np.errstate(invalid="ignore"):  # a silent circuit has no variance to explain
@@ -88,9 +92,8 @@ class Responses:
     def tuning(self) -> np.ndarray:
         """Units by orientations: half the difference between the mean states for the two phases."""
         states = self.activity["reservoir"]
-        means = np.array(
-            [states[self.shown & (self.stimulus == grating)].mean(axis=0) for grating in range(GRATINGS)]
-        )
+        showings = [self.shown & (self.stimulus == grating) for grating in range(GRATINGS)]
+        means = np.array([states[steps].mean(axis=0) for steps in showings])
         return np.abs(means[::2] - means[1::2]).T / 2
 
 
@@ -100,5 +103,10 @@ def box_dimension(points: np.ndarray) -> float:
     if extent == 0:
         return 0.0
     scaled = (points - points.min(axis=0)) / extent
-    cells = [np.minimum(scaled * boxes, boxes - 1).astype(int) @ boxes ** np.arange(3) for boxes in BOXES]
-    return float(np.polyfit(np.log(BOXES), np.log([len(np.unique(numbers)) for numbers in cells]), 1)[0])
+    occupied = []
+    for boxes in BOXES:
+        places = np.minimum(scaled * boxes, boxes - 1).astype(int)
+        box_numbers = places @ boxes ** np.arange(3)
+        occupied.append(len(np.unique(box_numbers)))
+    slope, _ = np.polyfit(np.log(BOXES), np.log(occupied), 1)
+    return float(slope)

@@ -1,5 +1,7 @@
 """The saccade signal: patches along random walks through scenes of photographs."""
 
+import math
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -62,7 +64,7 @@ def _patches(image: np.ndarray, corners: np.ndarray, walks: np.ndarray, side: in
 
 def _preview(image: np.ndarray, corners: np.ndarray, walks: np.ndarray, size: int) -> Table:
     """One row: a thumbnail and how much it is shrunk, its scenes, and the first scene with its walk."""
-    shrink = -(-max(image.shape) // PREVIEW_SIDE)
+    shrink = math.ceil(max(image.shape) / PREVIEW_SIDE)
     top, left = corners[0]
     parts = {
         "image": (255 * image[::shrink, ::shrink]).astype(np.uint8),

@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 
+from paretoscope.engine.importing import IMPORT_LOCK
 from paretoscope.engine.kernels import kernel
 from paretoscope.engine.reservoir.settings import ReservoirSettings
 
@@ -34,7 +35,9 @@ def scaled(weights: np.ndarray, radius: float) -> np.ndarray:
 @kernel
 def spectral_radius(weights: np.ndarray) -> float:
     """Gelfand's limit of ‖Wⁿ‖^(1/n), by repeated squaring: a third of an eigensolver's time."""
-    power, spare, radius = weights.copy(), np.empty_like(weights), 1.0
+    power = weights.copy()
+    spare = np.empty_like(weights)
+    radius = 1.0
     for squarings in range(SQUARINGS + 1):
         entries = power.ravel()
         norm = np.sqrt(np.dot(entries, entries))
@@ -53,19 +56,25 @@ def random_weights(
     shape: tuple[int, ...], settings: ReservoirSettings, rng: np.random.Generator
 ) -> np.ndarray:
     """Entries as in a new W, before scaling."""
-    return (rng.random(shape, np.float32) - 0.5) * (rng.random(shape, np.float32) < settings.link_share)
+    strengths = rng.random(shape, np.float32) - 0.5
+    is_link = rng.random(shape, np.float32) < settings.link_share
+    return strengths * is_link
 
 
 def offspring(
     mothers: np.ndarray, fathers: np.ndarray, settings: ReservoirSettings, rng: np.random.Generator
 ) -> np.ndarray:
     """Each aligned block comes from either parent; then one block anywhere may be zeroed or redrawn."""
-    count, units, size = len(mothers), settings.units, settings.block
+    count = len(mothers)
+    units = settings.units
+    size = settings.block
     blocks = np.arange(units) // size
     from_mother = rng.random((count, blocks[-1] + 1, blocks[-1] + 1)) < 0.5
     children = np.where(from_mother[:, blocks][:, :, blocks], mothers, fathers)
     corners = rng.integers(units - size + 1, size=(count, 2))
-    patches = random_weights((count, size, size), settings, rng) * (rng.random((count, 1, 1)) < 0.5)
+    redrawn = random_weights((count, size, size), settings, rng)
+    is_redrawn = rng.random((count, 1, 1)) < 0.5
+    patches = redrawn * is_redrawn
     for child in np.flatnonzero(rng.random(count) < settings.mutation):
         top, left = corners[child]
         children[child, top : top + size, left : left + size] = patches[child]
@@ -82,7 +91,8 @@ def density(weights: np.ndarray) -> float:
 
 def modularity(weights: np.ndarray) -> float:
     """Newman's Q of the partition that a seeded Louvain finds on |W| + |W|ᵀ; 0 without links."""
-    import igraph
+    with IMPORT_LOCK:
+        import igraph
 
     receivers, senders = weights.nonzero()
     if len(receivers) == 0:
@@ -99,14 +109,16 @@ def clustering(weights: np.ndarray) -> float:
     """The mean over units of Fagiolo's directed clustering coefficient, self-links aside."""
     links = (weights != 0) & ~np.eye(len(weights), dtype=bool)
     either = links.astype(float) + links.T
-    degree, mutual = either.sum(axis=1), (links & links.T).sum(axis=1)
+    degree = either.sum(axis=1)
+    mutual = (links & links.T).sum(axis=1)
     possible = 2 * (degree * (degree - 1) - 2 * mutual)
     return float(np.mean(np.diag(either @ either @ either) / np.maximum(possible, 1)))
 
 
 def path_length(weights: np.ndarray) -> float:
     """The mean number of links on a shortest path, over the pairs that have one; else 0."""
-    from scipy.sparse.csgraph import floyd_warshall
+    with IMPORT_LOCK:
+        from scipy.sparse.csgraph import floyd_warshall
 
     lengths = floyd_warshall(np.ascontiguousarray(weights != 0, dtype=float), unweighted=True)
     reachable = lengths[np.isfinite(lengths) & (lengths > 0)]

@@ -27,7 +27,8 @@ def model_and_genome(**changes):
 def test_a_circuit_matches_its_float64_twin(changes):
     """States to 1e-3, tuned weights to 1e-5, readouts to 1e-3 and te to 1%."""
     model, genome = model_and_genome(**changes)
-    settings, evaluator = model.settings, Evaluator(model.settings, model.evaluator.signals, lanes=1)
+    settings = model.settings
+    evaluator = Evaluator(model.settings, model.evaluator.signals, lanes=1)
     circuit = evaluator.grow(genome)
     weights = plain.developed(
         genome, evaluator.start, evaluator.tuning_noise, settings.leak, settings.tuning_rate
@@ -103,14 +104,17 @@ def test_graph_measures_are_networkxs():
 
 def test_cost_is_strength_times_distance():
     weights = np.zeros((48, 48))
-    weights[47, 0], weights[5, 5], weights[1, 0] = -2, 9, 0.5
+    weights[47, 0] = -2
+    weights[5, 5] = 9
+    weights[1, 0] = 0.5
     assert wiring.cost(weights, 4) == pytest.approx(2 * np.sqrt(4 + 9 + 9) + 0.5)
     assert wiring.density(weights) == 3 / 48**2
     assert wiring.strengths(weights, 4)["Forward"].tolist() == [-2]
 
 
 def test_children_take_aligned_blocks_and_mutate_in_one():
-    rng, ones = np.random.default_rng(2), np.ones((500, 48, 48), np.float32)
+    rng = np.random.default_rng(2)
+    ones = np.ones((500, 48, 48), np.float32)
     crossed = wiring.offspring(ones, 2 * ones, small_settings("reservoir", mutation=0), rng).reshape(
         500, 24, 2, 24, 2
     )
@@ -174,7 +178,8 @@ def test_unconnected_input_units_separate_the_gratings_and_a_wired_unit_is_tuned
 
 def test_a_run_keeps_every_measure_and_the_extremes(finished):
     run = finished["reservoir"]
-    state, evaluator = run.state(), run.model().evaluator
+    state = run.state()
+    evaluator = run.model().evaluator
     te = np.sort(state["history"]["te"])
     assert len(te) == 24 + 5 * 12 and len(state["population"]["te"]) == 12
     np.testing.assert_allclose(state["lowest"]["te"], te, rtol=1e-6)

@@ -1,3 +1,4 @@
+import hashlib
 import shutil
 
 import numpy as np
@@ -7,6 +8,7 @@ from PIL import Image
 
 from paretoscope.engine.errors import UserError
 from paretoscope.engine.reservoir.images import HATEREN_SHAPE, photographs
+from paretoscope.engine.reservoir.settings import ReservoirSettings
 from paretoscope.engine.reservoir.signal import saccades
 from paretoscope.engine.runs.runner import evolve
 from tests.support import small_run, small_settings
@@ -27,9 +29,10 @@ RAMP = np.linspace(0, 1, 60 * 80).reshape(60, 80)
     ],
 )
 def test_ordinary_images_become_grey_from_0_to_1(tmp_path, name, pixels):
-    tifffile.imwrite(tmp_path / name, pixels) if ".tif" in name else Image.fromarray(pixels).save(
-        tmp_path / name
-    )
+    if ".tif" in name:
+        tifffile.imwrite(tmp_path / name, pixels)
+    else:
+        Image.fromarray(pixels).save(tmp_path / name)
     np.testing.assert_allclose(photographs(str(tmp_path), 1, 32)[0], RAMP, atol=0.02)
 
 
@@ -75,6 +78,12 @@ def test_the_signal_has_the_papers_length_and_walks_in_small_steps():
         preview["scene"][row : row + 4, column : column + 4].ravel(),
         atol=1.01,
     )
+
+
+def test_the_default_signal_is_the_one_that_stored_runs_were_scored_on():
+    signals = saccades(ReservoirSettings.parse({}))
+    pixels = np.concatenate([signals[name]["pixels"] for name in ("training", "validation", "fresh")])
+    assert hashlib.sha256(pixels.astype("<u2").tobytes()).hexdigest()[:16] == "6643cbc8093606ae"
 
 
 def test_a_run_does_not_need_its_images_again(tmp_path):

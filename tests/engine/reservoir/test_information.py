@@ -21,13 +21,12 @@ def information(sources, targets, bins):
 )
 def test_both_measures_are_those_of_plain_counting(bins, steps, pixels, slowness, seed):
     rng = np.random.default_rng(seed)
-    sources, targets = (
-        rng.integers(bins, size=(steps, pixels)),
-        rng.integers(bins, size=(2, steps)).repeat(slowness, axis=1)[:, :steps],
-    )
+    sources = rng.integers(bins, size=(steps, pixels))
+    targets = rng.integers(bins, size=(2, steps)).repeat(slowness, axis=1)[:, :steps]
     transfer, mutual = information(sources, targets, bins)
     for (row, pixel), value in np.ndenumerate(transfer):
-        source, target = sources[:, pixel], targets[row]
+        source = sources[:, pixel]
+        target = targets[row]
         assert value == pytest.approx(plain.transfer_entropy(source, target), abs=1e-9)
         assert mutual[row, pixel] == pytest.approx(
             plain.entropy(source[:-1]) + plain.entropy(target[:-1]) - plain.entropy(source[:-1], target[:-1]),
