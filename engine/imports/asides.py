@@ -40,8 +40,11 @@ def without_asides(header: Header, columns: list[np.ndarray]) -> tuple[list[np.n
     repeated = {row for row, own in texts.items() if _is_repeated(own, header, row)}
     footnotes = _footnotes(texts, empty, len(columns[0]))
     _refuse_second_table(texts, empty | repeated | footnotes, columns)
-    notes = [f"Skipped the header where it comes again ({len(repeated):,})."] if repeated else []
-    notes += [f"Skipped the text below the table ({len(footnotes):,})."] if footnotes else []
+    notes = []
+    if repeated:
+        notes.append(f"Skipped the header where it comes again ({len(repeated):,}).")
+    if footnotes:
+        notes.append(f"Skipped the text below the table ({len(footnotes):,}).")
     asides = sorted(empty | repeated | footnotes)
     return [np.delete(column, asides) if asides else column for column in columns], notes
 
@@ -53,7 +56,7 @@ def _text(cell: str | float) -> str:
 def _rows_without_numbers(columns: list[np.ndarray]) -> np.ndarray:
     rows = np.arange(len(columns[0]))
     # Columns that have numbers rule out most rows, so they go first.
-    for column in sorted(columns, key=lambda column: column.dtype == object and not _has_numbers(column)):
+    for column in sorted(columns, key=_is_text):
         own = column[rows]
         if column.dtype == object:
             codes, distinct = pd.factorize(own)
@@ -65,8 +68,9 @@ def _rows_without_numbers(columns: list[np.ndarray]) -> np.ndarray:
     return rows
 
 
-def _has_numbers(column: np.ndarray) -> bool:
-    return any(cells.is_number(cells.cell_of(cell)) for cell in column[:20])
+def _is_text(column: np.ndarray) -> bool:
+    """Judged by its first cells."""
+    return column.dtype == object and not any(cells.is_number(cells.cell_of(cell)) for cell in column[:20])
 
 
 def _is_repeated(texts: list[str], header: Header, row: int) -> bool:
@@ -89,12 +93,9 @@ def _footnotes(texts: dict[int, list[str]], empty: set[int], count: int) -> set[
     while row in texts:
         words = [text for text in texts[row] if text]
         has_results = any(cells.is_failure(text) or cells.is_missing(text) for text in words)
-        if (
-            words
-            and not has_results
-            and re.search(r"[:*]| .* ", " ".join(words))
-            and len(words) < len(texts[row])
-        ):
+        is_prose = re.search(r"[:*]| .* ", " ".join(words))
+        has_gaps = len(words) < len(texts[row])
+        if is_prose and has_gaps and not has_results:
             footnotes.add(row)
         elif row not in empty:
             break
@@ -104,9 +105,7 @@ def _footnotes(texts: dict[int, list[str]], empty: set[int], count: int) -> set[
 
 def _refuse_second_table(texts: dict[int, list[str]], asides: set[int], columns: list[np.ndarray]) -> None:
     """Other names over the numbers start a table whose rows must not be mixed with these."""
-    numeric = [
-        index for index, column in enumerate(columns) if column.dtype != object or _has_numbers(column)
-    ]
+    numeric = [index for index, column in enumerate(columns) if not _is_text(column)]
     last = len(columns[0]) - 1
     for row, own in texts.items():
         names = {own[index] for index in numeric if cells.is_word(own[index])}
@@ -162,7 +161,9 @@ def _sums_up(row: np.ndarray, others: np.ndarray, label: str) -> bool:
         column = column[np.isfinite(column)]
         if np.isfinite(value) and len(column) > 1 and np.ptp(column) > 0:
             agreements.append(any(_is_rounded(statistic(column), value) for statistic in statistics))
-    return len(agreements) > 0 and sum(agreements) >= max(len(agreements) - 1, min(2, len(agreements)))
+    disagreements = len(agreements) - sum(agreements)
+    tolerated = 1 if len(agreements) > 2 else 0
+    return len(agreements) > 0 and disagreements <= tolerated
 
 
 def _is_rounded(exact: float, shown: float) -> bool:

@@ -61,13 +61,14 @@ def quantity(cell: Any) -> Quantity | None:
     if parts is None:
         infinity = -np.inf if cell.startswith(("-", "−")) else np.inf
         return Quantity(infinity, infinity) if _INFINITE.fullmatch(cell) else None
-    sign = -1 if parts["sign"] not in ("", "+") or parts["late"] else 1
+    is_negative = parts["sign"] not in ("", "+") or parts["late"]
+    sign = -1 if is_negative else 1
     with_point, with_comma = (_value(parts["digits"], mark, sign) for mark in MARKS)
     if isnan(with_point) and isnan(with_comma):
         return None
-    return Quantity(
-        with_point, with_comma, (parts["currency"] or "") + (parts["unit"] or parts["last"] or "")
-    )
+    currency = parts["currency"] or ""
+    unit = parts["unit"] or parts["last"] or ""
+    return Quantity(with_point, with_comma, currency + unit)
 
 
 def _value(digits: str, mark: Decimal, sign: int) -> float:

@@ -68,7 +68,8 @@ class Cells:
         with np.errstate(all="ignore"):
             may_be_thousands = (np.abs(values) >= 1) & (np.abs(values) < 1000) & (values.round(3) == values)
         is_plain = np.isfinite(values) & ~may_be_thousands
-        plain, values = codes[is_plain], values[is_plain]
+        plain = codes[is_plain]
+        values = values[is_plain]
         has_point = np.array([isinstance(cell, str) and "." in cell for cell in self.distinct[plain]], bool)
         self.under["."][plain] = values
         self.under[","][plain] = np.where(has_point, np.nan, values)
@@ -166,7 +167,8 @@ class Cells:
         )
 
     def _place(self, code: int) -> str:
-        return f"{cells.as_text(self.distinct[code])!r:.40} in data row {(self.codes == code).argmax() + 1:,}"
+        row = (self.codes == code).argmax()
+        return f"{cells.as_text(self.distinct[code])!r:.40} in data row {row + 1:,}"
 
 
 def _likely_mark(written: Decimal, in_all: bool, style: Style) -> Decimal | None:
@@ -177,10 +179,13 @@ def _likely_mark(written: Decimal, in_all: bool, style: Style) -> Decimal | None
     evident = style.evident
     usual: Decimal = "," if style.separator == ";" else "."
     if written == usual:
-        return usual if usual in evident or (usual == "." and (in_all or not evident)) else None
+        point_is_likely = usual == "." and (in_all or not evident)
+        return usual if usual in evident or point_is_likely else None
     if evident == {written}:
         return written if in_all or written != style.separator else None
-    return usual if usual in evident and (usual == "." or (evident == {usual} and not in_all)) else None
+    if usual == ".":
+        return usual if usual in evident else None
+    return usual if evident == {usual} and not in_all else None
 
 
 def _may_stand_for_a_number(word: str) -> bool:
@@ -199,7 +204,8 @@ def typed_columns(
     written = {name: Cells(name, column) for name, column in read.items() if column.dtype == object}
     evident = {*evident, *filter(None, (column.evident_mark for column in written.values()))}
     some_points = separator != ";" and any("." in column.written for column in written.values())
-    style = Style(separator, given, evident, has_points=not given and ("." in evident or some_points))
+    has_points = not given and ("." in evident or some_points)
+    style = Style(separator, given, evident, has_points)
     return {
         name: written[name].typed(style) if name in written else Column.of_numbers(column)
         for name, column in read.items()

@@ -52,10 +52,9 @@ def _moea_framework(sheet: Sheet) -> Declaration | None:
     Version 5 writes objectives as they are. Version 4 states no direction, and negates what is maximised.
     """
     stated = dict(re.findall(r"(?m)^#\s*([\w.]+)\s*=\s*(.*?)\s*$", sheet.comments))
-    variables, objectives, constraints = (
-        _count(stated.get(f"NumberOf{kind}") or stated.get(kind))
-        for kind in ("Variables", "Objectives", "Constraints")
-    )
+    variables = _count(stated, "Variables")
+    objectives = _count(stated, "Objectives")
+    constraints = _count(stated, "Constraints")
     if not objectives or sheet.has_header:
         return None
     layouts = [(variables, objectives, constraints), (0, objectives, constraints), (0, objectives, 0)]
@@ -64,7 +63,10 @@ def _moea_framework(sheet: Sheet) -> Declaration | None:
         return Declaration(doubt="The columns do not match the counts in the file's header")
 
     columns = iter(sheet.columns)
-    names, maximised, words, broken = [], [], {}, {}
+    names = []
+    maximised = []
+    words = {}
+    broken = {}
     for role, count in zip(("Variable", "Objective", "Constraint"), layout, strict=True):
         for number in range(1, count + 1):
             name = next(columns)
@@ -73,7 +75,8 @@ def _moea_framework(sheet: Sheet) -> Declaration | None:
             values = sheet.columns[name].numbers
             if role == "Objective":
                 names.append(name)
-                maximised += [name] if kind == "Maximize" else []
+                if kind == "Maximize":
+                    maximised.append(name)
             elif role == "Constraint" and values is not None:
                 broken[name] = _breaks(values, kind, arguments)
     note = (
@@ -83,16 +86,20 @@ def _moea_framework(sheet: Sheet) -> Declaration | None:
     return Declaration("MOEA Framework", names, maximised, words, broken, note=note if maximised else "")
 
 
-def _count(text: str | None) -> int:
-    return int(text) if text and text.isdecimal() else 0
+def _count(stated: dict[str, str], kind: str) -> int:
+    text = stated.get(f"NumberOf{kind}") or stated.get(kind, "")
+    return int(text) if text.isdecimal() else 0
 
 
 def _definition(text: str) -> tuple[str, str, list[float]]:
     """The kind, any name and the numbers of a definition such as LessThan("stress",5.0,1.0E-10)."""
     kind, _, rest = text.partition("(")
-    name = re.match(r'"([^"]*)"', rest)
-    numbers = re.findall(r"-?(?:\d+\.?\d*(?:E-?\d+)?|Infinity)", rest[name.end() if name else 0 :])
-    return kind, name[1] if name else "", [float(number) for number in numbers]
+    name = ""
+    if quoted := re.match(r'"([^"]*)"', rest):
+        name = quoted[1]
+        rest = rest[quoted.end() :]
+    numbers = re.findall(r"-?(?:\d+\.?\d*(?:E-?\d+)?|Infinity)", rest)
+    return kind, name, [float(number) for number in numbers]
 
 
 def _breaks(values: np.ndarray, kind: str, arguments: list[float]) -> np.ndarray:

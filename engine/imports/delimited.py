@@ -30,7 +30,8 @@ from paretoscope.engine.imports.text import (
 )
 from paretoscope.engine.words import counted
 
-JUDGED_ROWS, JUDGED_CELLS = 100, 10_000  # of rows with numbers: what the layout is judged by
+JUDGED_ROWS = 100  # with numbers: what the layout is judged by
+JUDGED_CELLS = 10_000  # in those rows
 _GAP = re.compile(r"(?<=\S) {2,}(?=\S)")
 
 
@@ -48,7 +49,8 @@ def read_delimited(text: str, decimal: Decimal | None) -> Grid:
     lines_above = starts[header.start]
     if not header.names:
         header = replace(header, names=_commented_names(comments, lines_above, separator, header.width))
-    columns, marks = _Body(text, lines_above, separator, header.width).columns(rows[header.start :], decimal)
+    body = _Body(text, lines_above, separator, header.width)
+    columns, marks = body.columns(rows[header.start :], decimal)
     notes = _commented_rows(comments, lines_above, separator, header.width)
     return Grid(header, columns, "\n".join(comments.values()), separator, marks, notes)
 
@@ -70,11 +72,11 @@ def _commented_names(comments: dict[int, str], lines_above: int, separator: str,
 def _commented_rows(comments: dict[int, str], lines_above: int, separator: str, width: int) -> list[str]:
     """A note on comments that could be meant as designs."""
     rows = {number: split(line.lstrip("#/ "), separator) for number, line in comments.items()}
-    numbers = [
-        number + 1
-        for number, row in rows.items()
-        if number >= lines_above - 1 and len(row) == width > 1 and 2 * sum(map(cells.is_number, row)) > width
-    ]
+
+    def is_like_a_design(row: list[str]) -> bool:
+        return len(row) == width > 1 and 2 * sum(map(cells.is_number, row)) > width
+
+    numbers = [line + 1 for line, row in rows.items() if line >= lines_above - 1 and is_like_a_design(row)]
     if not numbers:
         return []
     return [f"Skipped {counted(len(numbers), 'row')} marked as a comment, from line {numbers[0]:,} on."]
@@ -113,7 +115,8 @@ class _Body:
     """The rows below the header."""
 
     def __init__(self, text: str, lines_above: int, separator: str, width: int) -> None:
-        self.data = text[sum(map(len, islice(lines_of(text), lines_above))) :].encode()
+        start = sum(map(len, islice(lines_of(text), lines_above)))
+        self.data = text[start:].encode()
         self.lines_above = lines_above
         self.separator = separator
         self.width = width
@@ -136,16 +139,17 @@ class _Body:
             na_values={index: ["", "nan", "NaN"] for index in evident},
             decimal=mark,
         )
-        if not isinstance(frame.index, pd.RangeIndex) or any(map(str.strip, frame.pop(self.width).unique())):
+        spare = frame.pop(self.width)
+        has_overflowed = not isinstance(frame.index, pd.RangeIndex)  # pandas makes an index of yet more cells
+        if has_overflowed or any(map(str.strip, spare.unique())):
             raise self._uneven()
         plain = [index for index in evident if frame[index].dtype == float]
         if mixed := sorted(set(evident) - set(plain)):
             frame[mixed] = self._read(dtype=object)[mixed]
         last = frame[self.width - 1]
+        # Spaces cannot mark a gap, so the cells of a short row would shift.
         may_be_short = self.separator == SPACES and (last.isna() | (last == "")).any()
-        if may_be_short and (
-            problem := self._uneven_line()
-        ):  # spaces cannot mark a gap, so cells would shift
+        if may_be_short and (problem := self._uneven_line()):
             raise problem
         return [frame[index].to_numpy() for index in frame], {mark} if plain else set()
 

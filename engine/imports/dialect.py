@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Self
 
+from paretoscope.engine.importing import IMPORT_LOCK
 from paretoscope.engine.imports.cells import is_number
 from paretoscope.engine.imports.text import SPACES, is_comment, lines_of, records, rows_of
 
 SEPARATORS = ("\t", ";", ",", "|", SPACES)  # the first of equals wins
-SAMPLE_ROWS, SAMPLE_CHARACTERS = 200, 20_000
+SAMPLE_ROWS = 200
+SAMPLE_CHARACTERS = 20_000
 
 
 def find_separator(text: str) -> str:
@@ -27,8 +29,9 @@ def find_separator(text: str) -> str:
 
 
 def _most_consistent(trials: "list[_Trial]") -> str:
-    from clevercsv.consistency import ConsistencyDetector  # it takes 0.1 s to import
-    from clevercsv.dialect import SimpleDialect
+    with IMPORT_LOCK:
+        from clevercsv.consistency import ConsistencyDetector
+        from clevercsv.dialect import SimpleDialect
 
     sample = max((trial.sample for trial in trials), key=len)
     dialects = [SimpleDialect(trial.separator, '"', "") for trial in trials]
@@ -85,8 +88,5 @@ def _settle_spaces(trials: list[_Trial]) -> list[_Trial]:
     if not rivals or len(rivals) == len(trials):
         return trials
     spaces = trials[-1]
-    return (
-        [spaces]
-        if not spaces.has_header and all(spaces.digits > rival.digits for rival in rivals)
-        else rivals
-    )
+    frees_more = all(spaces.digits > rival.digits for rival in rivals)
+    return [spaces] if frees_more and not spaces.has_header else rivals

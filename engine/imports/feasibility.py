@@ -57,14 +57,14 @@ def _status(sheet: Sheet, name: str) -> Rule | None:
 
 
 def _constraint(sheet: Sheet, name: str, declaration: Declaration) -> Rule | None:
-    column, full = sheet.columns[name], sheet.full_names[name].lower()
+    column = sheet.columns[name]
+    full = sheet.full_names[name].lower()
     if name in declaration.broken:
         return Rule({f"infeasible: {declaration.words[name]} is broken": declaration.broken[name]})
     if flag := _FEASIBLE.fullmatch(full):
         return _flag(name, column.values, negated=bool(flag["negated"]))
-    if _OPTUNA_CONSTRAINT.fullmatch(full) or (
-        declaration.tool == "Optuna" and full.startswith("constraints_")
-    ):
+    is_from_optuna = declaration.tool == "Optuna"
+    if _OPTUNA_CONSTRAINT.fullmatch(full) or (is_from_optuna and full.startswith("constraints_")):
         values = column.values
         above = _each(values, _lists_a_positive) if values.dtype == object else values > 0
         return Rule({f"infeasible: {name} is above 0": above})
@@ -84,7 +84,8 @@ def _flag(name: str, values: np.ndarray, negated: bool) -> Rule | None:
     def word(cell: str | float) -> str:
         return cells.as_text(cells.cell_of(cell)).lower()
 
-    if not {word(cell) for cell in pd.unique(values) if not cells.is_missing(word(cell))} <= _TRUE | _FALSE:
+    other_words = set(map(word, pd.unique(values))) - _TRUE - _FALSE
+    if not all(map(cells.is_missing, other_words)):
         return None
     good = _FALSE if negated else _TRUE
     reason = f"infeasible: {name} is not {'false' if negated else 'true'}"
@@ -100,9 +101,8 @@ def _violation(sheet: Sheet, name: str, values: np.ndarray, declaration: Declara
     if (declaration.tool == "pymoo" and has_zero) or (has_more_of_pymoo and (has_zero or declaration.tool)):
         return Rule({f"infeasible: {name} is above 0": ~(values <= 0)})
     if has_zero or declaration.tool == "pymoo":
-        return Rule(
-            note=f"{name} is taken as a plain column. If it is a constraint violation, require {name}<=0."
-        )
+        note = f"{name} is taken as a plain column. If it is a constraint violation, require {name}<=0."
+        return Rule(note=note)
     return None
 
 

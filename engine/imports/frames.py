@@ -67,7 +67,8 @@ def _column(series: pd.Series) -> np.ndarray:
         return series.to_numpy(np.int64 if series.dtype.kind == "i" else np.uint64)
     if series.dtype.kind in "iuf":
         return series.to_numpy(float, na_value=np.nan)
-    return column_of([cell_of(value) for value in series.astype(object).where(series.notna(), None)])
+    values = series.astype(object).where(series.notna(), None)
+    return column_of([cell_of(value) for value in values])
 
 
 def read_json(text: str, name: str) -> Grid | None:
@@ -75,18 +76,23 @@ def read_json(text: str, name: str) -> Grid | None:
     start = _JSON_START.match(text)
     if not start:
         return None
-    text = "\n" * start[0].count("\n") + text[start.end() :]
+    text = "\n" * start[0].count("\n") + text[start.end() :]  # without comments, but with their lines
     try:
         table = _table_in(_documents(text))
     except (ValueError, RecursionError) as error:
         raise UserError(f"{name} is not whole JSON: {error}.") from None
-    if isinstance(table, list) and table and all(isinstance(row, list) for row in table):
+    if _is_list_of(table, list):
         return Grid.of_rows(table)
-    if not (isinstance(table, list) and table and all(isinstance(row, dict) for row in table)):
+    if not _is_list_of(table, dict):
         raise UserError(f"{name} holds no list of records, so it is not a table of results.")
     require_shape(len(table), len(table[0]))
     is_flat = not any(isinstance(value, dict | list) for record in table for value in record.values())
-    return grid_of(pd.DataFrame(table if is_flat else [_flattened(record) for record in table], dtype=object))
+    records = table if is_flat else [_flattened(record) for record in table]
+    return grid_of(pd.DataFrame(records, dtype=object))
+
+
+def _is_list_of(value: Any, kind: type) -> bool:
+    return isinstance(value, list) and len(value) > 0 and all(isinstance(item, kind) for item in value)
 
 
 def _documents(text: str) -> Any:
@@ -105,7 +111,7 @@ def _table_in(document: Any) -> Any:
     if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
         return [dict(zip(document["columns"], row, strict=True)) for row in document["data"]]
     lists = [value for value in document.values() if isinstance(value, list)]
-    tables = [value for value in lists if value and all(isinstance(row, dict) for row in value)]
+    tables = [value for value in lists if _is_list_of(value, dict)]
     if len(tables) == 1:
         return tables[0]
     if len(lists) == len(document):

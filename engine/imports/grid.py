@@ -12,7 +12,9 @@ from paretoscope.engine.imports.cells import Decimal, cell_of
 from paretoscope.engine.imports.header import MOST_ROWS_ABOVE, Header, find_header
 
 MOST_BYTES = 300 * 2**20
-MOST_ROWS, MOST_COLUMNS, MOST_CELLS = 5_000_000, 2_000, 50_000_000
+MOST_ROWS = 5_000_000
+MOST_COLUMNS = 2_000
+MOST_CELLS = 50_000_000
 
 
 @dataclass(frozen=True)

@@ -65,14 +65,14 @@ def _header_at(
     width = max(width, len(names))
     if _is_second_level(names, below):
         lower = [low or up for up, low in zip_longest(names, below, fillvalue="")]
-        return Header(lower, following[0] + 1, width, names, [names, below], notes)
+        return Header(lower, following[0] + 1, width, groups=names, rows=[names, below], notes=notes)
     if _are_units(below, numeric):
         units = [unit if _BRACKETED.fullmatch(unit) or not unit else f"({unit})" for unit in below]
         named = [f"{name} {unit}".strip() for name, unit in zip_longest(names, units, fillvalue="")]
-        return Header(named, following[0] + 1, width, [], [names, below], notes)
+        return Header(named, following[0] + 1, width, rows=[names, below], notes=notes)
     if len(names) == width - 1 and following and _starts_with_a_row_name(rows[following[0]]):
-        return Header(["", *names], top + 1, width, [], [names], notes)
-    return Header(names, top + 1, width, [], [names], notes)
+        return Header(["", *names], top + 1, width, rows=[names], notes=notes)
+    return Header(names, top + 1, width, rows=[names], notes=notes)
 
 
 def _texts(row: Row) -> list[str]:
@@ -96,12 +96,11 @@ def _names_columns(row: Row, numeric: list[int]) -> bool:
     """Words over most columns of numbers, and not those of a design that failed."""
     words = [cell for cell in _at(row, numeric) if is_word(cell)]
     has_index = row[0] == "" and 0 in numeric
+    named_columns = len(numeric) - 1 if has_index else len(numeric)
     is_repeated = len(words) > 1 and len(set(words)) == 1 and words[0] != "values"
     all_failed = len(words) > 0 and all(map(is_failure, words))
     is_error_column = words in (["error"], ["Error"])
-    return (
-        2 * len(words) > len(numeric) - has_index and not is_repeated and (is_error_column or not all_failed)
-    )
+    return 2 * len(words) > named_columns and not is_repeated and (is_error_column or not all_failed)
 
 
 def _row_of_names(rows: Sequence[Row], wordy: list[int], numeric: list[int], width: int) -> int:
@@ -151,7 +150,7 @@ def _is_counting(row: Row, rows: list[Row]) -> bool:
     """
     texts = _texts(row)
     has_index = texts[0] == ""
-    cells = texts[has_index:]
+    cells = texts[1:] if has_index else texts
     counts = [[str(start + number) for number in range(len(cells))] for start in (0, 1)]
     fractions = len(rows) > 1 and not any(all(map(str.isdecimal, _texts(other))) for other in rows[1:])
     return cells in counts and texts != ["0", "1"] and (has_index or (fractions and len(row) > 1))

@@ -20,7 +20,8 @@ def read_markdown(text: str) -> Grid | None:
         body = takewhile(lambda line: "|" in line, lines_of(text[head.end() :]))
         rows = [_cells(line) for line in (head[1], *body)]
         if any(is_number(cell) for row in rows[1:] for cell in row):
-            return Grid.of_rows(rows, [f"Read table {number} of {len(heads)}."] if len(heads) > 1 else [])
+            notes = [f"Read table {number} of {len(heads)}."] if len(heads) > 1 else []
+            return Grid.of_rows(rows, notes)
     return None
 
 

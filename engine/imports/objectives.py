@@ -72,20 +72,19 @@ def remarks(sheet: Sheet, front: Front) -> list[str]:
     """What a person should know about how the sheet became this front."""
     declaration = declaration_of(sheet)
     objectives = {measure.name: measure for measure in front.objectives}
-    follows_directions = any(
-        objectives[name].maximise for name in declaration.maximised if name in objectives
-    )
+    maximised = {name for name, measure in objectives.items() if measure.maximise}
     rules = rules_of(sheet, declaration)
     notes = [*sheet.notes, *(rule.note for name, rule in rules.items() if name not in objectives)]
-    if follows_directions:
+    if maximised.intersection(declaration.maximised):
         notes.append(declaration.note)
     return [note for note in notes if note]
 
 
 def _objectives(sheet: Sheet, choice: Choice) -> list[str]:
-    names = (
-        _named(sheet, choice.objectives, measured(sheet)) if choice.objectives else _evident(sheet, choice)
-    )
+    if choice.objectives:
+        names = _named(sheet, choice.objectives, measured(sheet))
+    else:
+        names = _evident(sheet, choice)
     if not names:
         raise UserError(f"No column of numbers can be an objective. {list_columns(sheet.columns)}")
     if len(names) > MOST_OBJECTIVES:
@@ -144,11 +143,9 @@ def _named(sheet: Sheet, given: Sequence[str], everything: list[str]) -> list[st
 
 def _by_name(sheet: Sheet, given: str) -> str:
     by_full_name = {full: name for name, full in sheet.full_names.items()}
-    return (
-        by_full_name[given]
-        if given in by_full_name.keys() - sheet.columns
-        else column_named(given, sheet.columns)
-    )
+    if given in by_full_name and given not in sheet.columns:
+        return by_full_name[given]
+    return column_named(given, sheet.columns)
 
 
 def _by_number(sheet: Sheet, given: str) -> list[str]:

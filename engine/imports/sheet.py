@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,6 +21,7 @@ from paretoscope.engine.imports.delimited import read_delimited
 from paretoscope.engine.imports.grid import Grid, require_size
 from paretoscope.engine.imports.header import Header
 from paretoscope.engine.imports.markdown import read_markdown
+from paretoscope.engine.imports.workbook import read_workbook
 from paretoscope.engine.table import Table
 from paretoscope.engine.words import counted
 
@@ -58,8 +59,6 @@ def read_bytes(data: bytes, name: str, decimal: Decimal | None = None) -> Sheet:
         except (ValueError, EOFError, MemoryError) as error:
             raise UserError(f"{name} is not a whole array of numbers. ({error})") from None
     if data.startswith(b"PK\x03\x04"):
-        from paretoscope.engine.imports.workbook import read_workbook
-
         return _sheet(_cleaned(read_workbook(data, name)), name, decimal)
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
     if text is None or "\0" in text:
@@ -94,8 +93,8 @@ def _sheet(grid: Grid, name: str, decimal: Decimal | None, index: np.ndarray | N
     if not grid.columns or len(grid.columns[0]) == 0:
         raise UserError(f"{name} has no rows of data.")
     headings = _headings(header, len(grid.columns))
-    kept = [place for place, column in enumerate(grid.columns) if headings[place][0] or not _is_empty(column)]
-    names = _unique([headings[place][0] for place in kept])
+    kept = [place for place, column in enumerate(grid.columns) if headings[place].name or _is_used(column)]
+    names = _unique([headings[place].name for place in kept])
     read = {own: grid.columns[place] for own, place in zip(names, kept, strict=True)}
 
     columns = typed_columns(read, decimal, grid.marks, grid.separator)
@@ -107,12 +106,12 @@ def _sheet(grid: Grid, name: str, decimal: Decimal | None, index: np.ndarray | N
         labels = ", ".join(label or "(no name)" for label in dict.fromkeys(summaries.values()))
         notes.append(f"Skipped {counted(len(summaries), 'row')} summing up the others: {labels:.200}.")
 
-    has_index = bool(header.names) and re.fullmatch(r"(Unnamed: 0)?", headings[kept[0]][0])
+    has_index = bool(header.names) and re.fullmatch(r"(Unnamed: 0)?", headings[kept[0]].name)
     return Sheet(
         columns,
         name,
         has_header=bool(header.names),
-        full_names={own: headings[place][1] or own for own, place in zip(names, kept, strict=True)},
+        full_names={own: headings[place].with_group or own for own, place in zip(names, kept, strict=True)},
         row_names=frozenset(names[:1] if has_index else []),
         comments=grid.comments,
         notes=notes,
@@ -120,18 +119,27 @@ def _sheet(grid: Grid, name: str, decimal: Decimal | None, index: np.ndarray | N
     )
 
 
-def _headings(header: Header, width: int) -> list[tuple[str, str]]:
-    """Each column's name, and that with its group. A name takes its group if it says too little alone."""
+class _Heading(NamedTuple):
+    name: str
+    with_group: str
+
+
+def _headings(header: Header, width: int) -> list[_Heading]:
+    """A name takes its group if it says too little alone."""
     counts = Counter(header.names)
     headings = []
-    for _, name, group in zip_longest(range(width), header.names, header.groups, fillvalue=""):
-        full = f"{group}_{name}" if group and group != name else str(name)
-        headings.append((full if str(name).isdecimal() or counts[name] > 1 else str(name), full))
+    for _, given, group in zip_longest(range(width), header.names, header.groups, fillvalue=""):
+        name = str(given)
+        with_group = f"{group}_{name}" if group and group != name else name
+        says_little = name.isdecimal() or counts[name] > 1
+        headings.append(_Heading(with_group if says_little else name, with_group))
     return headings
 
 
-def _is_empty(column: np.ndarray) -> bool:
-    return all(map(is_rule, column)) if column.dtype == object else bool(np.isnan(column).all())
+def _is_used(column: np.ndarray) -> bool:
+    if column.dtype == object:
+        return not all(map(is_rule, column))
+    return not np.isnan(column).all()
 
 
 def _unique(names: list[str]) -> list[str]:

@@ -49,7 +49,8 @@ def measured(sheet: Sheet) -> list[str]:
 def suggest(sheet: Sheet) -> Suggestion:
     declared = declaration_of(sheet)
     if declared.objectives or declared.doubt:
-        return Suggestion(declared.objectives, declared.maximised, declared.doubt, bool(declared.objectives))
+        only_directions = bool(declared.objectives)
+        return Suggestion(declared.objectives, declared.maximised, declared.doubt, only_directions)
     plain = [name for name in measured(sheet) if not _is_label(name, sheet)]
     if not _are_all_objectives(plain, sheet):
         few = plain if len(plain) <= MOST_UNDER_A_HEADER else []

@@ -1,5 +1,6 @@
 """Workbooks. Cells stay cells, and number cells stay numbers."""
 
+import inspect
 import io
 import re
 import zipfile
@@ -11,6 +12,10 @@ from paretoscope.engine.errors import UserError
 from paretoscope.engine.imports.cells import cell_of, is_number
 from paretoscope.engine.imports.grid import Grid, require_shape, require_size
 
+# Only newer versions of calamine have this option, and they warn if it is not given.
+_KNOWS_OPTION = "load_merged_cells" in inspect.signature(CalamineWorkbook.get_sheet_by_name).parameters
+_SHEET_OPTIONS = {"load_merged_cells": False} if _KNOWS_OPTION else {}
+
 
 def read_workbook(data: bytes, name: str) -> Grid:
     """The first visible sheet that holds a table of numbers."""
@@ -20,10 +25,11 @@ def read_workbook(data: bytes, name: str) -> Grid:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         titles = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         for title in titles:
-            rows = book.get_sheet_by_name(title, load_merged_cells=False).to_python()
+            rows = book.get_sheet_by_name(title, **_SHEET_OPTIONS).to_python()
             if _has_table(rows, alone=len(titles) == 1):
                 count = len(book.sheet_names)
-                return Grid.of_rows(rows, [f"Read the sheet {title!r}, of {count}."] if count > 1 else [])
+                notes = [f"Read the sheet {title!r}, of {count}."] if count > 1 else []
+                return Grid.of_rows(rows, notes)
     except (zipfile.BadZipFile, CalamineError, ValueError) as error:
         raise UserError(f"{name} is not a workbook that can be read. ({error})") from None
     raise UserError(f"No visible sheet of {name} has rows of numbers.")

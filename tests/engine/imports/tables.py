@@ -17,7 +17,8 @@ def front_in(data, objectives="", name="file.csv", decimal=None, **choice):
 
 
 def workbook(rows):
-    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    book = openpyxl.Workbook()
+    buffer = io.BytesIO()
     for row in rows:
         book.active.append(row)
     for row in book.active.iter_rows():

@@ -100,7 +100,8 @@ def beam_study(named):
     """Constrained, with one objective maximised, and with trials that fail, are pruned or still run."""
 
     def objective(trial):
-        width, height = trial.suggest_float("width", 0.1, 2), trial.suggest_float("height", 0.1, 2)
+        width = trial.suggest_float("width", 0.1, 2)
+        height = trial.suggest_float("height", 0.1, 2)
         trial.suggest_categorical("pooling", ["max", "mean", "sum"])
         limits = {"stress": 1 / (width * height**2) - 2, "slender": height / width - 1.5}
         if trial.number % 11 == 0:

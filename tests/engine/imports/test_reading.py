@@ -90,7 +90,8 @@ def test_a_workbook_with_a_cover_sheet_and_a_title():
     st.sampled_from([" ", ",", "\t", ";"]),
 )
 def test_numbers_survive_savetxt_and_save_to_the_last_bit(values, separator):
-    text, binary = io.BytesIO(), io.BytesIO()
+    text = io.BytesIO()
+    binary = io.BytesIO()
     np.savetxt(text, values, delimiter=separator)
     np.save(binary, values)
     expected = {str(number + 1): column.tolist() for number, column in enumerate(values.T)}
@@ -250,7 +251,8 @@ def test_our_own_output_reads_back():
 
 
 def test_a_workbook_with_a_stray_cell_far_away_is_refused():
-    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    book = openpyxl.Workbook()
+    buffer = io.BytesIO()
     book.active["A1"] = book.active["XFD1000000"] = 1
     book.save(buffer)
     with pytest.raises(UserError, match="16,384 columns"):
