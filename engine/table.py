@@ -12,6 +12,7 @@ Table = dict[str, np.ndarray]
 State = dict[str, Table]  # all that a search carries between generations, "population" included
 Rows = np.ndarray | slice | list[int]
 MOST_LISTED = 100
+_UNIT = re.compile(r" ?[(\[][^(\[]*$")  # in brackets, at the end of a name
 
 
 def length(table: Table) -> int:
@@ -25,8 +26,10 @@ def take(table: Table, rows: Rows) -> Table:
 def stack(tables: Iterable[Table]) -> Table:
     """The rows of all tables in order, with the columns that they all have."""
     filled = [table for table in tables if table]
-    shared = set(filled[0]).intersection(*filled) if filled else set()
-    names = [name for name in filled[0] if name in shared] if filled else []
+    if not filled:
+        return {}
+    shared = set(filled[0]).intersection(*filled)
+    names = [name for name in filled[0] if name in shared]
     return {name: np.concatenate([table[name] for table in filled]) for name in names}
 
 
@@ -41,7 +44,8 @@ def column_named(given: str, names: Collection[str]) -> str:
         return given
     wanted = _folded(given)
     matches = [name for name in names if _folded(name) == wanted]
-    matches = matches or [name for name in names if re.sub(r" ?[(\[][^(\[]*$", "", _folded(name)) == wanted]
+    if not matches:
+        matches = [name for name in names if _UNIT.sub("", _folded(name)) == wanted]
     if len(matches) != 1:
         raise UserError(f"There is no column called {given!r:.80}. {list_columns(names)}")
     return matches[0]

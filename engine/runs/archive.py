@@ -17,7 +17,8 @@ MOST_MEMBERS = 200
 
 def pack(run: Run) -> bytes:
     """A run that is still going is packed as stopped at its checkpoint. Its image folder's path stays out."""
-    manifest, buffer = run.manifest(), io.BytesIO()
+    manifest = run.manifest()
+    buffer = io.BytesIO()
     folders = {
         name: Path(manifest.settings[name]).name
         for name in run.settings().folder_settings()
@@ -40,8 +41,8 @@ def unpack(data: bytes, path: Path, trusted: bool = False) -> Run:
         try:
             _extract(data, draft)
             run = Run(draft)
-            for generation in () if trusted else (None, *run.snapshots()):
-                _ = run.front(generation).optimal
+            if not trusted:
+                _read_through(run)
             if run.manifest().state in ACTIVE:
                 run.update(state="stopped")
         except (UserError, *files.DAMAGE) as error:
@@ -50,6 +51,12 @@ def unpack(data: bytes, path: Path, trusted: bool = False) -> Run:
                 f"This is not a whole Paretoscope run archive, so nothing was opened. ({reason})"
             ) from None
     return Run(path)
+
+
+def _read_through(run: Run) -> None:
+    """Raises if the final front, or one of the replay, is damaged."""
+    for generation in (None, *run.snapshots()):
+        _ = run.front(generation).optimal
 
 
 def _extract(data: bytes, folder: Path) -> None:

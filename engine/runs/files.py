@@ -103,7 +103,8 @@ def new_folder(path: Path) -> Iterator[Path]:
         yield draft
         if path.exists():  # the folder itself stays: it may be a mount, or someone's working folder
             require_vacant(path)
-            for entry in sorted(draft.iterdir(), key=lambda entry: entry.suffix == ".json"):
+            manifest_last = sorted(draft.iterdir(), key=lambda entry: entry.suffix == ".json")
+            for entry in manifest_last:
                 shutil.move(entry, path / entry.name)
         else:
             move(draft, path)
@@ -146,8 +147,10 @@ def read_tables(path: Path, only: str = "") -> State:
             if only in ("", table):
                 with archive.open(member) as file:
                     state.setdefault(table, {})[name] = np.lib.format.read_array(file, allow_pickle=False)
-    if any(len({len(column) for column in columns.values()}) != 1 for columns in state.values()):
-        raise ValueError("its columns differ in length")
+    for columns in state.values():
+        lengths = {len(column) for column in columns.values()}
+        if len(lengths) != 1:
+            raise ValueError("its columns differ in length")
     return state
 
 
