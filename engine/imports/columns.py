@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from paretoscope.engine.errors import AmbiguousDecimal, UserError
-from paretoscope.engine.imports import cells
+from paretoscope.engine.imports import cells, floats
 from paretoscope.engine.imports.cells import MARKS, Decimal
 
 MOST_WORDS = 1000  # distinct ones in a column of numbers; more make it a column of names
@@ -64,7 +64,7 @@ class Cells:
 
     def _read_plain(self, codes: np.ndarray) -> np.ndarray:
         """Read bare numbers that cannot be taken for thousands, all at once. Returns the other cells."""
-        values = pd.to_numeric(self.distinct[codes], errors="coerce").astype(float)
+        values = floats.to_floats(self.distinct[codes])
         with np.errstate(all="ignore"):
             may_be_thousands = (np.abs(values) >= 1) & (np.abs(values) < 1000) & (values.round(3) == values)
         is_plain = np.isfinite(values) & ~may_be_thousands

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from paretoscope.engine.errors import UserError
-from paretoscope.engine.imports import cells
+from paretoscope.engine.imports import cells, floats
 from paretoscope.engine.imports.cells import Decimal
 from paretoscope.engine.imports.dialect import find_separator
 from paretoscope.engine.imports.grid import Grid, require_shape
@@ -164,6 +164,7 @@ class _Body:
                     names=range(self.width + 1),
                     skipinitialspace=True,
                     keep_default_na=False,
+                    **floats.CSV_OPTIONS,
                     **options,
                 )
         except pd.errors.ParserError:

@@ -60,7 +60,7 @@ def read_bytes(data: bytes, name: str, decimal: Decimal | None = None) -> Sheet:
             raise UserError(f"{name} is not a whole array of numbers. ({error})") from None
     if data.startswith(b"PK\x03\x04"):
         return _sheet(_cleaned(read_workbook(data, name)), name, decimal)
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
     if text is None or "\0" in text:
         raise UserError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252, nor an .xlsx or .npy file.")
     if "\r" in text:

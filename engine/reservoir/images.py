@@ -17,6 +17,15 @@ PICTURES = (".png", ".jpg", ".jpeg")
 MOST_PIXELS = 80_000_000
 LUMINANCE = np.array([0.2125, 0.7154, 0.0721], np.float32)
 
+_UNREADABLE = (
+    OSError,
+    ValueError,
+    SyntaxError,
+    IndexError,
+    Image.DecompressionBombError,
+    tifffile.TiffFileError,
+)
+
 
 def photographs(folder: str, count: int, least_side: int) -> list[np.ndarray]:
     """The first `count` images by name. If there are fewer, they repeat."""
@@ -49,7 +58,7 @@ def _read(file: Path) -> np.ndarray:
         return _read_hateren(file)
     try:
         return _read_tiff(file) if file.suffix.lower() in TIFF else _read_picture(file)
-    except (OSError, ValueError, SyntaxError, IndexError, Image.DecompressionBombError) as error:
+    except _UNREADABLE as error:
         raise UserError(f"{file.name} cannot be read as an image: {error}") from None
 
 

@@ -265,3 +265,12 @@ def test_limits_are_stated(monkeypatch):
     monkeypatch.setattr(grid, "MOST_ROWS", 2)
     with pytest.raises(UserError, match="the most are 2 rows"):
         read_bytes(CLEAN.encode(), "file.csv")
+
+
+@pytest.mark.parametrize(("separator", "mark"), [(",", "."), (";", ",")])
+@pytest.mark.parametrize("last", ["1e3", "failed"])
+def test_long_decimals_are_read_to_the_last_bit(separator, mark, last):
+    values = np.random.default_rng(0).normal(size=500).tolist()
+    cells = [*(repr(value).replace(".", mark) for value in values), last]
+    text = f"row{separator}loss\n" + "".join(f"{row}{separator}{cell}\n" for row, cell in enumerate(cells))
+    assert table_of(text)["loss"][:-1] == values
