@@ -120,11 +120,12 @@ def moments(damage: float, regeneration: np.ndarray, lifespan: int) -> np.ndarra
         sums.fill(0)
         while step < lifespan:
             for lane in range(DOUBLES):
-                count = min(1, lifespan - step) if gap > 1e-13 else lifespan - step  # settled: all the rest
+                left = lifespan - step
+                count = min(1, left) if gap > 1e-13 else left  # once q has settled, a lane takes all the rest
                 points[lane] = 1 - 2 * (steady - gap)
                 shares[lane] = count / lifespan
                 gap = gap * (1 - damage) * (1 - rate)
-                step = step + count
+                step += count
             term = load(shares, 0)
             following = term * load(points, 0)
             twice_x = load(points, 0) * 2.0
@@ -274,8 +275,9 @@ def _output_fires(
 @inline
 def _activate(wiring: np.ndarray, unit: int, times: int, second: int, drive: np.ndarray) -> None:
     """Add a first-layer unit's links to `drive`, which indexes `chances`, so many times."""
+    row = np.uint64(INPUTS + unit)  # unsigned, which spares the test for a negative index
     for target in range(second):
-        weight = wiring[INPUTS + unit, target]
+        weight = wiring[row, target]
         excitatory = weight > 0
         inhibitory = weight < 0
         drive[target] += times * (excitatory * (WIDTH + 1) + inhibitory)
@@ -307,8 +309,9 @@ def _state_weight(
     the output should fire. Only the groups from `changed` on are multiplied in again.
     """
     for group in range(changed, count):
+        units = active[group]
         for pattern in range(1, 8):
-            share = load(firing, (group * 8 + pattern) * (WIDTH + 1) + active[group])
+            share = load(firing, (group * 8 + pattern) * (WIDTH + 1) + units)
             store(products, (group + 1) * 8 + pattern, load(products, group * 8 + pattern) * share)
     weight = splat(0.0)
     for pattern in range(1, 8):
