@@ -129,9 +129,8 @@ def binned(series, bins):
 
 def entropy(*series):
     count = len(series[0])
-    return -sum(
-        times / count * math.log2(times / count) for times in Counter(zip(*series, strict=True)).values()
-    )
+    shares = [times / count for times in Counter(zip(*series, strict=True)).values()]
+    return -sum(share * math.log2(share) for share in shares)
 
 
 def transfer_entropy(source, target):

@@ -25,18 +25,16 @@ def test_known_errors(task, damage, lifespan):
         [record["exact_error"] for record in records],
         atol=1e-8,
     )
-    assert network.live_parts(networks["wiring"])["connections"].tolist() == [
-        record["connections"] for record in records
-    ]
+    connections = network.live_parts(networks["wiring"])["connections"]
+    assert connections.tolist() == [record["connections"] for record in records]
 
 
 @given(weights(most=3), TASKS, DAMAGES, RATES, LIFESPANS)
 def test_the_error_is_that_of_listing_every_damage(matrices, task, damage, regeneration, lifespan):
     assume(len(plain.live_links(matrices)) <= 11)
     found = errors(population(matrices, regeneration), task=task, damage=damage, lifespan=lifespan)[0]
-    assert found == pytest.approx(
-        plain.expected_error(matrices, task, damage, regeneration, lifespan), abs=1e-9
-    )
+    expected = plain.expected_error(matrices, task, damage, regeneration, lifespan)
+    assert found == pytest.approx(expected, abs=1e-9)
 
 
 @pytest.mark.parametrize("size", [2, 3, 4, 6, 9, 15])

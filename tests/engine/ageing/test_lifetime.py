@@ -48,18 +48,16 @@ def test_the_kernel_counts_what_a_step_by_step_twin_counts(matrices, task, damag
 )
 def test_links_change_with_the_right_chances_at_every_bit_and_independently(damage, regeneration):
     settings = AgeingSettings(damage=damage, lifespan=100_000, lifetimes=1)
-    life = lifetime.history(
-        population(CHAIN, regeneration)["wiring"][0], regeneration, settings, np.random.default_rng(2)
-    )["wiring"]
+    wiring = population(CHAIN, regeneration)["wiring"][0]
+    life = lifetime.history(wiring, regeneration, settings, np.random.default_rng(2))["wiring"]
     whole = life[:, life[0] != 0] != 0
     lost = damage * (1 - regeneration)
     for steps in (slice(None), slice(63, None, 64), slice(511, None, 512)):  # across words and blocks too
         before = whole[:-1][steps]
         after = whole[1:][steps]
         for changed, chance in ((~after[before], lost), (after[~before], regeneration)):
-            assert abs(changed.sum() - chance * len(changed)) <= 4.5 * np.sqrt(
-                len(changed) * chance * (1 - chance)
-            )
+            deviation = np.sqrt(len(changed) * chance * (1 - chance))
+            assert abs(changed.sum() - chance * len(changed)) <= 4.5 * deviation
     if lost:
         correlations = np.corrcoef((whole[:-1] & ~whole[1:]).T)
         assert np.abs(correlations - np.eye(len(correlations))).max() < 0.03
@@ -93,9 +91,8 @@ def test_sampled_errors_converge_on_the_exact_ones_and_agree_with_the_c_program(
     networks = network.from_records(records)
     settings = AgeingSettings(lifetimes=5000)
     scores = lifetime.sample(networks, settings, np.random.default_rng(4))
-    np.testing.assert_allclose(
-        scores["error"], exact.errors(networks["wiring"], networks["regeneration"], settings), atol=0.0015
-    )
+    expected = exact.errors(networks["wiring"], networks["regeneration"], settings)
+    np.testing.assert_allclose(scores["error"], expected, atol=0.0015)
     for name, noise in (("error", 0.007), ("feasibility", 0.02)):
         differences = scores[name] - [record[f"sampled_{name}"] for record in records]
         assert abs(differences.mean()) < 0.7 * noise and differences.std() < 1.6 * noise

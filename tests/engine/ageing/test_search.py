@@ -18,10 +18,8 @@ def test_children_are_valid_and_every_input_reaches_the_output():
     for _ in range(150):
         networks = variation.breed(networks, couples(np.arange(31), 31, rng), rng)
         network.check(networks)
-        assert (
-            networks["units"].min() >= 1
-            and 0.01 <= networks["regeneration"].min() <= networks["regeneration"].max() <= 1
-        )
+        assert networks["units"].min() >= 1
+        assert 0.01 <= networks["regeneration"].min() <= networks["regeneration"].max() <= 1
         assert all(
             plain.is_feasible(network.matrices(*parts))
             for parts in zip(networks["wiring"], networks["units"], strict=True)
@@ -36,12 +34,10 @@ def test_mutation_has_the_papers_rates():
     cells = children["units"].prod(axis=1).sum()
     assert children["units"].mean() == pytest.approx(5.1, abs=0.02)  # the spared unit is never deleted
     assert (middle < 0).sum() / cells == pytest.approx(0.8 * 0.1 + 0.2 * 0.05, abs=0.002)
-    assert (middle == 0).sum() - (middle.size - cells) == pytest.approx(
-        cells * (0.8 * 0.095 + 0.2 * 0.9), rel=0.03
-    )
-    assert children["regeneration"].min() == pytest.approx(0.45, abs=1e-3) and children[
-        "regeneration"
-    ].max() == pytest.approx(0.55, abs=1e-3)
+    absent = (middle == 0).sum() - (middle.size - cells)
+    assert absent == pytest.approx(cells * (0.8 * 0.095 + 0.2 * 0.9), rel=0.03)
+    assert children["regeneration"].min() == pytest.approx(0.45, abs=1e-3)
+    assert children["regeneration"].max() == pytest.approx(0.55, abs=1e-3)
 
 
 def test_a_paper_run_looks_like_the_c_programs(tmp_path):

@@ -178,9 +178,8 @@ def test_on_a_real_front_borders_part_equals_and_every_pick_has_a_region(finishe
     for mix in np.random.default_rng(0).dirichlet(np.ones(3), 200):
         assert choice.best(terms, mix) in found.regions
     middles = found.borders.mean(axis=1)
-    np.testing.assert_allclose(
-        *((terms[side] * middles).sum(axis=1) for side in found.neighbours.T), atol=1e-9
-    )
+    one, other = ((terms[side] * middles).sum(axis=1) for side in found.neighbours.T)
+    np.testing.assert_allclose(one, other, atol=1e-9)
 
 
 @pytest.mark.parametrize("count", [0, 1, export.ROWS_AT_ONCE, 2 * export.ROWS_AT_ONCE + 1])

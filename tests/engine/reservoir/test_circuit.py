@@ -37,9 +37,8 @@ def test_a_circuit_matches_its_float64_twin(changes):
 
     drives = [evaluator.drive(name, evaluator.pixels(name)) for name in ("training", "validation")]
     training, validation = (plain.reservoir_states(weights, drive, settings.leak) for drive in drives)
-    np.testing.assert_allclose(
-        Stretches.of(drives[0], settings.leak, 1).run(weights, settings.leak)[:, :, 0].T, training, atol=1e-3
-    )
+    states = Stretches.of(drives[0], settings.leak, lanes=1).run(weights, settings.leak)
+    np.testing.assert_allclose(states[:, :, 0].T, training, atol=1e-3)
     readouts = plain.trained(evaluator.first_readouts, training[:, -settings.layer :], settings.readout_rate)
     np.testing.assert_allclose(circuit.readouts, readouts, atol=1e-3)
 
@@ -65,17 +64,17 @@ def test_stretches_rank_circuits_as_the_unbroken_signal_does(table):
         genomes = [plain.scaled(genome) for genome in model.sample(40, np.random.default_rng(0))["genome"]]
     else:
         genomes = run.state()[table]["genome"][::3][:40]
-    benches = model.evaluator, Evaluator(model.settings, model.evaluator.signals, lanes=1)
+    evaluators = model.evaluator, Evaluator(model.settings, model.evaluator.signals, lanes=1)
     folded, unbroken = (
-        [evaluator.objectives(evaluator.grow(genome))["te"] for genome in genomes] for evaluator in benches
+        [evaluator.objectives(evaluator.grow(genome))["te"] for genome in genomes] for evaluator in evaluators
     )
     assert spearmanr(folded, unbroken).statistic >= 0.98
 
 
 def test_a_signal_that_does_not_fill_its_stretches_gives_the_same_readouts():
     model, genome = model_and_genome(patches=37, scenes=7, radius=0.1)  # it forgets its start quickly
-    benches = model.evaluator, Evaluator(model.settings, model.evaluator.signals, lanes=1)
-    folded, unbroken = (evaluator.binned_readouts(evaluator.grow(genome)) for evaluator in benches)
+    evaluators = model.evaluator, Evaluator(model.settings, model.evaluator.signals, lanes=1)
+    folded, unbroken = (evaluator.binned_readouts(evaluator.grow(genome)) for evaluator in evaluators)
     assert folded.shape == (16, 2 * 7 * 37) and (folded == unbroken).mean() > 0.98
 
 
@@ -83,9 +82,8 @@ def test_a_signal_that_does_not_fill_its_stretches_gives_the_same_readouts():
 def test_the_spectral_radius_is_the_eigensolvers(share):
     rng = np.random.default_rng(1)
     for weights in rng.uniform(-0.5, 0.5, (20, 48, 48)) * (rng.random((20, 48, 48)) < share):
-        assert wiring.spectral_radius(weights) == pytest.approx(
-            np.abs(np.linalg.eigvals(weights)).max(), rel=5e-5
-        )
+        expected = np.abs(np.linalg.eigvals(weights)).max()
+        assert wiring.spectral_radius(weights) == pytest.approx(expected, rel=5e-5)
 
 
 def test_graph_measures_are_networkxs():
@@ -95,9 +93,8 @@ def test_graph_measures_are_networkxs():
     assert wiring.path_length(weights) == pytest.approx(nx.average_shortest_path_length(graph, weight=None))
     cliques = np.kron(np.eye(4), -np.ones((12, 12)))
     assert wiring.modularity(cliques) == pytest.approx(0.75)
-    undirected = nx.from_numpy_array(
-        np.abs(weights) + np.abs(weights).T - np.diag(np.abs(weights).diagonal())
-    )
+    strengths = np.abs(weights)
+    undirected = nx.from_numpy_array(strengths + strengths.T - np.diag(strengths.diagonal()))
     theirs = nx.community.modularity(undirected, nx.community.louvain_communities(undirected, seed=0))
     assert wiring.modularity(weights) == pytest.approx(theirs, abs=0.025)
 
@@ -115,9 +112,8 @@ def test_cost_is_strength_times_distance():
 def test_children_take_aligned_blocks_and_mutate_in_one():
     rng = np.random.default_rng(2)
     ones = np.ones((500, 48, 48), np.float32)
-    crossed = wiring.offspring(ones, 2 * ones, small_settings("reservoir", mutation=0), rng).reshape(
-        500, 24, 2, 24, 2
-    )
+    children = wiring.offspring(ones, 2 * ones, small_settings("reservoir", mutation=0), rng)
+    crossed = children.reshape(500, 24, 2, 24, 2)
     assert (np.ptp(crossed, axis=(2, 4)) == 0).all() and crossed.mean() == pytest.approx(1.5, abs=0.01)
     changed = (wiring.offspring(ones, ones, small_settings("reservoir"), rng) != 1).sum(axis=(1, 2))
     assert set(changed) == {0, 4} and (changed > 0).mean() == pytest.approx(0.8, abs=0.05)
@@ -143,13 +139,10 @@ def test_children_take_aligned_blocks_and_mutate_in_one():
 def test_degenerate_circuits_get_finite_scores_and_analyses(changes):
     model = catalogue.model_for(small_settings("reservoir", population=4, **changes))
     state, statistics = model.step({}, np.random.default_rng(0), ONE_THREAD)
-    assert (
-        all(np.isfinite(column).all() for column in state["history"].values())
-        and np.isfinite(list(statistics.values())).all()
-    )
-    path = Responses(model.evaluator, model.evaluator.grow(state["population"]["genome"][0])).trajectory(
-        "readouts"
-    )
+    assert all(np.isfinite(column).all() for column in state["history"].values())
+    assert np.isfinite(list(statistics.values())).all()
+    circuit = model.evaluator.grow(state["population"]["genome"][0])
+    path = Responses(model.evaluator, circuit).trajectory("readouts")
     assert np.isfinite([path.explained, path.volume, path.dimension, path.separation]).all()
 
 
@@ -183,10 +176,8 @@ def test_a_run_keeps_every_measure_and_the_extremes(finished):
     te = np.sort(state["history"]["te"])
     assert len(te) == 24 + 5 * 12 and len(state["population"]["te"]) == 12
     np.testing.assert_allclose(state["lowest"]["te"], te, rtol=1e-6)
-    assert (
-        evaluator.objectives(evaluator.grow(state["highest"]["genome"][0]))["te"]
-        == state["highest"]["te"].max()
-    )
+    top = evaluator.grow(state["highest"]["genome"][0])
+    assert evaluator.objectives(top)["te"] == state["highest"]["te"].max()
 
 
 @pytest.mark.parametrize(

@@ -14,14 +14,12 @@ from tests.support import small_settings
 @given(arrays(float, st.tuples(st.integers(1, 40), st.integers(1, 4)), elements=st.integers(0, 3)))
 def test_dominators_are_counted_with_earlier_twins(costs):
     def beats(other, row):
-        return plain.dominates(costs[other], costs[row]) or (
-            other < row and (costs[other] == costs[row]).all()
-        )
+        is_earlier_twin = other < row and (costs[other] == costs[row]).all()
+        return is_earlier_twin or plain.dominates(costs[other], costs[row])
 
     rows = range(len(costs))
-    assert elitist.count_dominators(costs).tolist() == [
-        sum(beats(other, row) for other in rows) for row in rows
-    ]
+    expected = [sum(beats(other, row) for other in rows) for row in rows]
+    assert elitist.count_dominators(costs).tolist() == expected
 
 
 def test_the_paper_loop_keeps_the_non_dominated_in_front_and_scores_them_afresh():
