@@ -6,8 +6,8 @@ from typing import ClassVar, TypeVar
 
 import numpy as np
 
-from paretoscope.engine.importing import IMPORT_LOCK
 from paretoscope.engine.model import Model
+from paretoscope.engine.search import nsga2
 from paretoscope.engine.search.threads import ThreadPool
 from paretoscope.engine.settings import Settings, setting
 from paretoscope.engine.table import State, Table, take
@@ -52,9 +52,6 @@ class Nsga2Model(Model[SettingsType]):
     def step(
         self, state: State, rng: np.random.Generator, threads: ThreadPool
     ) -> tuple[State, dict[str, float]]:
-        with IMPORT_LOCK:
-            from paretoscope.engine.search import nsga2
-
         parents = state.get("population", {})
         checksum = zlib.crc32(self.settings.model_dump_json().encode())
         if parents and state["scored_for"]["settings"][0] != checksum:  # the run was steered

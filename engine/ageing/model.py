@@ -10,10 +10,9 @@ from paretoscope.engine.ageing import exact, lifetime, network, variation
 from paretoscope.engine.ageing.analysis import ruggedness
 from paretoscope.engine.ageing.grid import Grid
 from paretoscope.engine.ageing.settings import ACCEPTABLE_ERROR, FIGURE_5_WEIGHTS, TASKS, AgeingSettings
-from paretoscope.engine.importing import IMPORT_LOCK
 from paretoscope.engine.model import Model
 from paretoscope.engine.pareto.front import Front, Measure, costs_of, hypervolume, psi
-from paretoscope.engine.search import elitist
+from paretoscope.engine.search import elitist, nsga2
 from paretoscope.engine.search.threads import ONE_THREAD, ThreadPool
 from paretoscope.engine.table import State, Table, take
 
@@ -122,9 +121,6 @@ class AgeingModel(Model[AgeingSettings]):
         size = self.settings.population
         if self.settings.method == "paper":
             return elitist.next_generation(self, population, size, rng, threads)
-        with IMPORT_LOCK:
-            from paretoscope.engine.search import nsga2  # pymoo takes half a second to import
-
         survivors, _ = nsga2.next_generation(self, population, size, rng, threads, noisy=True)
         return survivors
 

@@ -1,5 +1,6 @@
 """A front: named columns, which are objectives and in which direction, and which rows may win."""
 
+import html
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
 MOST_EXACT = {5: 10_000, 6: 700, 7: 200, 8: 100, 9: 60, 10: 45}  # designs by objectives: a second's work
 MOST_REASONS = 6
+MOST_DISPLAYED_ROWS = 5
+MOST_DISPLAYED_COLUMNS = 20
 
 
 class ApproximationWarning(UserWarning):
@@ -99,7 +102,7 @@ def _dominated_volume(costs: np.ndarray, reference: np.ndarray) -> float:
     return float(moocore.hv_approx((costs - reference) / sides, ref=0.0) * sides.prod())
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Front:
     """Designs and their objectives, dominated ones included.
 
@@ -117,6 +120,27 @@ class Front:
 
     def __len__(self) -> int:
         return length(self.table)
+
+    def __repr__(self) -> str:
+        return f"{self.describe()}\n{self._first_optima().to_string()}"
+
+    def _repr_html_(self) -> str:
+        """For notebooks. The classes keep MathJax from reading a $ as the start of a formula."""
+        content = f"<p>{html.escape(self.describe())}</p>{self._first_optima().to_html()}"
+        return f'<div class="tex2jax_ignore mathjax_ignore">{content}</div>'
+
+    def _first_optima(self) -> "pd.DataFrame":
+        return self.to_frame(self.optimal[:MOST_DISPLAYED_ROWS]).iloc[:, :MOST_DISPLAYED_COLUMNS]
+
+    def describe(self) -> str:
+        """A few sentences on how many rows are optimal, and in what."""
+        verb = "is" if len(self.optimal) == 1 else "are"
+        rows = counted(len(self), "row")
+        size = f"{len(self.optimal):,} of {rows} {verb} non-dominated in {self.describe_objectives()}."
+        return f"{size} {self.describe_exclusions()}".strip()
+
+    def describe_objectives(self) -> str:
+        return ", ".join(f"{each.name} ({'max' if each.maximise else 'min'})" for each in self.objectives)
 
     @property
     def columns(self) -> list[str]:

@@ -10,13 +10,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from paretoscope.engine.importing import IMPORT_LOCK
 from paretoscope.engine.model import Model
 from paretoscope.engine.pareto.front import Measure, costs_of, hypervolume
 from paretoscope.engine.reservoir import signal, wiring
 from paretoscope.engine.reservoir.box import hypervolume_box
 from paretoscope.engine.reservoir.circuit import Evaluator
 from paretoscope.engine.reservoir.settings import OBJECTIVE_SETS, ReservoirSettings
+from paretoscope.engine.search import nsga2
 from paretoscope.engine.search.threads import ONE_THREAD, ThreadPool, core_count
 from paretoscope.engine.table import State, Table, length, stack, take
 
@@ -112,9 +112,6 @@ class ReservoirModel(Model[ReservoirSettings]):
     def step(
         self, state: State, rng: np.random.Generator, threads: ThreadPool
     ) -> tuple[State, dict[str, float]]:
-        with IMPORT_LOCK:
-            from paretoscope.engine.search import nsga2  # pymoo takes half a second to import
-
         parents = state.get("population", {})
         survivors, contenders = nsga2.next_generation(self, parents, self.settings.population, rng, threads)
         statistics = {"hypervolume": hypervolume(costs_of(survivors, self.objectives), self.objectives)}

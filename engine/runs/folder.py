@@ -1,5 +1,6 @@
 """A run folder: everything that is known about one evolution. `docs/format.md` lists its files."""
 
+import html
 import math
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -58,6 +59,24 @@ class Run(Job[Manifest]):
                 Manifest(model=model.name, settings=values, summary_revision=SUMMARY_REVISION)
             )
         return cls(path)
+
+    def __repr__(self) -> str:
+        words, front = self._displayed()
+        return words if front is None else f"{words}\n{front!r}"
+
+    def _repr_html_(self) -> str:
+        words, front = self._displayed()
+        table = "" if front is None else front._repr_html_()
+        return f'<p class="tex2jax_ignore mathjax_ignore"><b>{html.escape(words)}</b></p>{table}'
+
+    def _displayed(self) -> tuple[str, Front | None]:
+        """How the run stands, and its front if it has one."""
+        try:
+            status = self.status()
+            progress = f"at generation {status.generation:,} of {self.settings().generations:,}"
+            return f"{self.title()}: {status.state}, {progress}.", self.front() if status.generation else None
+        except UserError as error:
+            return str(error), None
 
     def model_class(self) -> "type[Model[Any]]":
         return catalogue.model_class(self.manifest().model)

@@ -28,7 +28,7 @@ def front(arguments: Namespace) -> None:
     _print(designs, rows, model, arguments.format)
     _say_exclusions(designs)
     say(
-        f"{len(designs.optimal):,} of {counted(len(designs), 'row')} non-dominated in {_directions(designs)}."
+        f"{len(designs.optimal):,} of {counted(len(designs), 'row')} non-dominated in {designs.describe_objectives()}."
     )
     if arguments.knees and len(rows) == 0:
         say("The front has no knee: nowhere does it bulge clearly towards the best values.")
@@ -39,7 +39,9 @@ def pick(arguments: Namespace) -> None:
     row = choice.pick(designs, arguments.weights, arguments.normalize, arguments.rule)
     _print(designs, np.array([row]), model, arguments.format)
     _say_exclusions(designs)
-    say(f"The best of {counted(len(designs.optimal), 'non-dominated row')} in {_directions(designs)}.")
+    say(
+        f"The best of {counted(len(designs.optimal), 'non-dominated row')} in {designs.describe_objectives()}."
+    )
 
 
 def pack(arguments: Namespace) -> None:
@@ -83,10 +85,6 @@ def _front_of_run(run: Run, arguments: Namespace) -> Front:
     measures = map(designs.measure, names)
     objectives = (replace(each, maximise=directions.get(each.name, each.maximise)) for each in measures)
     return replace(designs, objectives=tuple(objectives))
-
-
-def _directions(designs: Front) -> str:
-    return ", ".join(f"{each.name} ({'max' if each.maximise else 'min'})" for each in designs.objectives)
 
 
 def _say_exclusions(designs: Front) -> None:
