@@ -1,1 +1,1 @@
-"""The reservoir model's own views. They import its kernels only when drawn, to keep start-up quick."""
+"""The reservoir model's own views. Each computes a record, which knows no Plotly, and then draws it."""

@@ -1,4 +1,4 @@
-"""The circuits that the views compare: the chosen one, a random one, the top and the bottom."""
+"""The circuits that the views compare: the chosen one, the top, a random one and the bottom."""
 
 import numpy as np
 
@@ -7,29 +7,45 @@ from paretoscope.components.core.cache import cached
 from paretoscope.components.core.context import Context
 from paretoscope.engine.reservoir.analysis import CircuitAnalysis
 from paretoscope.engine.reservoir.model import ReservoirModel
+from paretoscope.engine.reservoir.settings import ReservoirSettings
+
+Circuits = dict[str, CircuitAnalysis]  # by the name that a figure gives each
+REFERENCE_TABLES = {"Top": "highest", "Random": "random", "Bottom": "lowest"}  # each is its table's first row
 
 
-@cached(12)
-def _specimen(model: ReservoirModel, genome: bytes) -> "CircuitAnalysis":
-    return CircuitAnalysis(
-        model.evaluator, np.frombuffer(genome, np.float32).reshape(model.settings.units, -1)
-    )
+def settings_of(context: Context) -> ReservoirSettings:
+    """Under any what-if values."""
+    return context.model_as(ReservoirModel).settings
 
 
-def chosen(context: Context) -> "CircuitAnalysis":
+def chosen_circuit(context: Context) -> CircuitAnalysis:
     genomes = context.on_show.front.table["genome"]
     row = context.view[keys.ROW]
     # During a what-if drag the marked circuit follows at once, while the front is still being scored.
     if row is None or row >= len(genomes) or not context.what_if:
         row = context.row
-    return _specimen(context.model_as(ReservoirModel), genomes[row].astype("f4").tobytes())
+    return _analysis(context, genomes[row])
 
 
-def compared_circuits(context: Context) -> "dict[str, CircuitAnalysis]":
+def reference_circuit(context: Context, name: str) -> CircuitAnalysis:
+    table = context.on_show.state[REFERENCE_TABLES[name]]
+    return _analysis(context, table["genome"][0])
+
+
+def compared_circuits(context: Context) -> Circuits:
     """On the Papers page no circuit is chosen."""
-    state = context.on_show.state
-    others = {
-        name: _specimen(context.model_as(ReservoirModel), state[table]["genome"][0].astype("f4").tobytes())
-        for name, table in (("Top", "highest"), ("Random", "random"), ("Bottom", "lowest"))
-    }
-    return others if context.view[keys.PAGE] == "papers" else {"Chosen": chosen(context)} | others
+    references = {name: reference_circuit(context, name) for name in REFERENCE_TABLES}
+    if context.view[keys.PAGE] == "papers":
+        return references
+    return {"Chosen": chosen_circuit(context)} | references
+
+
+def _analysis(context: Context, genome: np.ndarray) -> CircuitAnalysis:
+    return _cached_analysis(context.model_as(ReservoirModel), genome.astype(np.float32).tobytes())
+
+
+@cached(12)
+def _cached_analysis(model: ReservoirModel, genome: bytes) -> CircuitAnalysis:
+    """The genome comes as bytes, since an array cannot be a cache's key."""
+    units = model.settings.units
+    return CircuitAnalysis(model.evaluator, np.frombuffer(genome, np.float32).reshape(units, units))

@@ -1,6 +1,7 @@
 """Wiring matrices: of the chosen circuit, of those it is compared with, and the consensus of many."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,65 +10,86 @@ from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import Figure
 from paretoscope.components.core.panel import grid_columns, panel
 from paretoscope.components.core.theme import Palette
-from paretoscope.components.reservoir.compared import chosen, compared_circuits
-from paretoscope.engine.reservoir.wiring import consensus as consensus_of
+from paretoscope.components.reservoir.compared import chosen_circuit, compared_circuits
+from paretoscope.engine.reservoir.wiring import LAYERS
+from paretoscope.engine.reservoir.wiring import consensus as mean_sign
 
-LAYERS = ("Input", "Hidden", "Feeding")
+SHORT_LAYERS = ("Input", "Hid.", "Feed.")
+FULL_COLOUR_QUANTILE = 0.95  # of the links' strengths, so that a few strong ones do not pale the rest
 
 
-def matrices(
+@dataclass(frozen=True)
+class Matrices:
+    """Matrices on one colour scale, which runs from −limit to limit."""
+
+    by_title: Mapping[str, np.ndarray]  # receivers by senders
+    limit: float
+
+
+def weight_matrices(weights: Mapping[str, np.ndarray]) -> Matrices:
+    strengths = np.concatenate([np.abs(matrix[matrix != 0]) for matrix in weights.values()])
+    limit = float(np.quantile(strengths, FULL_COLOUR_QUANTILE)) if len(strengths) else 1.0
+    return Matrices(weights, limit)
+
+
+def consensus_matrices(groups: Mapping[str, np.ndarray]) -> Matrices:
+    """Each group is a stack of genomes."""
+    return Matrices({title: mean_sign(genomes) for title, genomes in groups.items()}, limit=1)
+
+
+def layer_middles(layer_size: int) -> list[float]:
+    """Along a heat map's axis of units, on which unit 0 is centred at 0."""
+    return [layer_size * (index + 0.5) - 0.5 for index in range(len(LAYERS))]
+
+
+def layer_borders(layer_size: int) -> list[float]:
+    return [layer_size * index - 0.5 for index in range(1, len(LAYERS))]
+
+
+def draw_matrices(
+    matrices: Matrices,
     palette: Palette,
-    named: Mapping[str, np.ndarray],
-    reach: float | None = None,
-    scale: str = "",
+    bar_title: str = "",  # without one there is no colour bar
     columns: int | None = None,
+    layer_names: Sequence[str] = LAYERS,
 ) -> Figure:
-    """Side by side on one scale: sender across, receiver down, with lines between the layers."""
-    everything = np.abs(np.concatenate([matrix.ravel() for matrix in named.values()]))
-    reach = reach or (float(np.quantile(everything[everything > 0], 0.95)) if everything.any() else 1.0)
-    grid = figures.Grid(len(named), columns, (0.14, 0.25))
-    for title, matrix in named.items():
-        layer = len(matrix) // 3
+    """Side by side: sender across, receiver down, with lines between the layers."""
+    grid = figures.Grid(len(matrices.by_title), columns, gaps=(0.14, 0.25))
+    solid = {"line": {"color": palette.soft, "width": 1}}
+    for title, matrix in matrices.by_title.items():
+        layer_size = len(matrix) // len(LAYERS)
         cells = {
             "type": "heatmap",
             "z": matrix.round(3),
-            "zmin": -reach,
-            "zmax": reach,
+            "zmin": -matrices.limit,
+            "zmax": matrices.limit,
             "colorscale": palette.signed_scale,
-            "showscale": bool(scale) and grid.count == 0,
-            "colorbar": figures.colour_bar(scale),
+            "showscale": bool(bar_title) and grid.count == 0,
+            "colorbar": figures.colour_bar(bar_title),
             "hovertemplate": "%{x} → %{y}: %{z}<extra></extra>",
         }
-        ticks = {
-            "tickvals": [layer * (index + 0.5) - 0.5 for index in range(3)],
-            "ticktext": LAYERS,
+        units = {
+            "tickvals": layer_middles(layer_size),
+            "ticktext": layer_names,
             "showgrid": False,
             "showline": False,
             "fixedrange": True,
             "constrain": "domain",
         }
-        solid = {"line": {"color": palette.soft, "width": 1}}
-        lines = [
-            figures.rule(palette, *place) | solid
-            for edge in (layer - 0.5, 2 * layer - 0.5)
-            for place in ((edge, None), (None, edge))
-        ]
-        grid.add(
-            title,
-            [cells],
-            ticks | {"tickangle": 0},
-            ticks | {"autorange": "reversed", "scaleanchor": "x", "tickangle": -90},
-            lines,
-        )
+        senders = units | {"tickangle": 0}
+        receivers = units | {"autorange": "reversed", "scaleanchor": "x", "tickangle": -90}
+        borders = []
+        for border in layer_borders(layer_size):
+            borders += [figures.rule(palette, x=border) | solid, figures.rule(palette, y=border) | solid]
+        grid.add(title, [cells], senders, receivers, borders)
     return grid.figure(palette)
 
 
 @panel("wiring", "Wiring", "Sender across; red excites, blue inhibits.")
 def wiring(context: Context) -> Figure:
-    figure = matrices(context.palette, {"": chosen(context).weights})
-    figure["layout"]["margin"]["t"] = 2
-    for axis in ("xaxis", "yaxis"):
-        figure["layout"][axis]["ticktext"] = ["Input", "Hid.", "Feed."]
+    matrices = weight_matrices({"": chosen_circuit(context).weights})
+    figure = draw_matrices(matrices, context.palette, layer_names=SHORT_LAYERS)
+    figure["layout"]["margin"]["t"] = 2  # there is no title to make room for
     return figure
 
 
@@ -80,12 +102,9 @@ def wiring(context: Context) -> Figure:
     height=19,
 )
 def wirings(context: Context) -> Figure:
-    return matrices(
-        context.palette,
-        {name: specimen.weights for name, specimen in compared_circuits(context).items()},
-        scale="Weight",
-        columns=grid_columns(context, "wirings"),
-    )
+    weights = {name: circuit.weights for name, circuit in compared_circuits(context).items()}
+    columns = grid_columns(context, "wirings")
+    return draw_matrices(weight_matrices(weights), context.palette, "Weight", columns)
 
 
 @panel(
@@ -97,8 +116,8 @@ def wirings(context: Context) -> Figure:
 )
 def consensus(context: Context) -> Figure:
     state = context.stored().state
-    groups = {
-        f"The {len(state[name]['te'])} {name} in te": consensus_of(state[name]["genome"])
-        for name in ("highest", "lowest")
-    }
-    return matrices(context.palette, groups, 1, "Mean sign")
+    groups = {}
+    for extreme in ("highest", "lowest"):
+        genomes = state[extreme]["genome"]
+        groups[f"The {len(genomes)} {extreme} in te"] = genomes
+    return draw_matrices(consensus_matrices(groups), context.palette, "Mean sign")
