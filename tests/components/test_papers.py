@@ -113,12 +113,31 @@ def test_the_titles_of_figure_3_give_the_settings_of_their_runs(context_of, numb
     assert FIGURES[number].title == f"{name}, {damage_and_lifespan(context)}"
 
 
+def test_the_links_of_figure_3_name_the_tasks_of_their_runs(context_of):
+    links = page.EXHIBITS["ageing-3"].links
+    tasks = {words: context_of(**view).run.settings().task for words, view in links.items()}
+    assert tasks == {"Explore mux": "mux", "Explore majority": "maj"}
+
+
 @pytest.mark.parametrize("key", [key for key in page.EXHIBITS if key != "ageing-5"])
 def test_an_exhibit_links_to_what_it_shows(key):
     exhibit = page.EXHIBITS[key]
     for figure in exhibit.panels:
         _, source = SOURCES[figure.key.removeprefix("figure-")]
         assert any(source.items() <= view.items() for view in exhibit.links.values())
+
+
+@pytest.mark.parametrize("key", page.EXHIBITS)
+def test_a_link_enlarges_only_a_panel_of_its_exhibit(key):
+    exhibit = page.EXHIBITS[key]
+    focused = {view["focus"] for view in exhibit.links.values() if "focus" in view}
+    numbers = [figure.key.removeprefix("figure-") for figure in exhibit.panels]
+    assert focused <= {SOURCES[number][0] for number in numbers if number in SOURCES}
+
+
+def test_links_to_ageing_runs_keep_the_figures_sampled_scores():
+    views = [view for link, view in LINKS.items() if link.startswith("ageing") and "run" in view]
+    assert [view.get("sampled") for view in views] == [True] * 7
 
 
 def test_no_two_figures_share_a_plot():

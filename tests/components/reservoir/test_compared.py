@@ -94,3 +94,9 @@ def test_panels_keep_their_keys_and_tabs_because_scenes_name_them():
         "Population": ["all-circuits", "consensus"],
         "Set-up": ["space", "signal"],
     }
+
+
+@pytest.mark.parametrize("key", ["wirings", "information", "stimulus", "tuning"])
+def test_a_heat_map_has_its_first_row_at_the_top(draw, registry, key):
+    layout = draw(registry.panels[key])["layout"]
+    assert {axis["autorange"] for name, axis in layout.items() if name.startswith("yaxis")} == {"reversed"}

@@ -146,3 +146,32 @@ def test_geometry_has_each_measure_under_its_title_and_volumes_relative_to_each_
     assert top[0]["x"] == ["Feeding", "Whole", "Readouts"]
     assert {(bars["name"], bars["marker"]["color"]) for bars in top} == {("Top", PALETTE.series[1])}
     assert {(bars["name"], bars["marker"]["color"]) for bars in bottom} == {("Bottom", PALETTE.series[0])}
+
+
+def test_the_compared_circuits_differ_in_colour(draw):
+    colours = {bars["name"]: bars["marker"]["color"] for bars in draw(geometry.geometry)["data"]}
+    assert len(set(colours.values())) == 4
+    assert colours["Chosen"] == PALETTE.accent
+
+
+def test_the_stimulus_uses_the_whole_scale_of_greys(draw):
+    figure = draw(playback.stimulus)
+    (cells,) = figure["data"]
+    pictures = np.array([frame["z"] for frame in figure["layout"]["meta"]["frames"]])
+    assert (cells["zmin"], cells["zmax"]) == pytest.approx((pictures.min(), pictures.max()))
+
+
+def test_the_components_are_numbered_along_x_y_and_z(draw):
+    scene = draw(playback.in_time)["layout"]["scene"]
+    assert [scene[f"{letter}axis"]["title"]["text"] for letter in "xyz"] == ["PC 1", "PC 2", "PC 3"]
+
+
+def test_each_button_sets_the_part_that_it_names(draw):
+    parts, switch = draw(trajectories.trajectories.controls_panel)
+    choices = {button.children: json.loads(getattr(button, "data-choice")) for button in parts.children}
+    assert {words: (choice["key"], choice["value"]) for words, choice in choices.items()} == {
+        "Feeding units": ("part", "feeding"),
+        "Whole reservoir": ("part", "reservoir"),
+        "Readouts": ("part", "readouts"),
+    }
+    assert json.loads(getattr(switch, "data-choice"))["key"] == "own_scale"

@@ -77,3 +77,13 @@ def test_the_signal_has_columns_across_and_rows_down():
     assert points_of(first_scene, "xy")[0] == (19.5, 4.5)
     assert points_of(walk, "xy") == [(2, 1), (6, 3)]
     assert points_of(patch, "xy")[0] == (4.5, 1.5)
+
+
+def test_the_groups_of_circuits_differ_in_colour():
+    figure = population.draw_tried_circuits(population.tried_circuits(state_of(2, 2)), PALETTE)
+    assert len({trace["marker"]["color"] for trace in figure["data"]}) == 4
+
+
+def test_a_photograph_is_not_drawn_as_its_negative():
+    image = signal.draw_saccades(hand_made_saccades(), PALETTE)["data"][0]
+    assert image["colorscale"] == [[0, "#000000"], [1, "#ffffff"]]

@@ -85,3 +85,8 @@ def test_conditions_that_are_left_out_are_counted(context_of, monkeypatch):
     answer = study.consensus.draw(context_of(study="gallery/objectives"))
     assert titles(answer.figure) == ["te + cost", "te"]
     assert answer.note == "The first 2 of 7 conditions."
+
+
+def test_a_study_has_a_card_for_progress_and_one_for_consensus(context_of):
+    cards = study.cards(context_of(study="gallery/objectives"))
+    assert [card.id for card in cards] == ["conditions-card", "conditions-consensus-card"]

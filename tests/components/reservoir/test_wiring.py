@@ -123,3 +123,8 @@ def test_the_space_panel_says_how_many_links_it_leaves_out(draw, circuits, monke
     assert draw(space.space).note == ""
     monkeypatch.setattr(space, "MOST_LINKS", 2)
     assert draw(space.space).note == f"The strongest 2 of {count:,} links between units."
+
+
+def test_the_space_panel_shows_the_developed_weights(draw, circuits):
+    expected = space.draw_spatial_circuit(space.spatial_circuit(circuits["Chosen"].weights, 4), PALETTE)
+    np.testing.assert_equal(draw(space.space).figure["data"], expected["data"])
