@@ -1,10 +1,9 @@
 """Settings are declared once; forms, flags, validation and the reference page derive from them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
-from pydantic_core import ErrorDetails
 
 from paretoscope.engine.errors import SettingsError
 
@@ -52,7 +51,7 @@ class Strict(BaseModel):
         return (bounds[0], bounds[1]) if len(bounds) == 2 else None
 
     @classmethod
-    def _describe(cls, problem: ErrorDetails) -> tuple[str, str]:
+    def _describe(cls, problem: Mapping[str, Any]) -> tuple[str, str]:
         name = str(problem["loc"][0]) if problem["loc"] else ""
         field = cls.model_fields.get(name)
         title = repr(name) if name else "The input"

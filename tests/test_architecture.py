@@ -40,7 +40,6 @@ OF_ONE_MODEL = {
 }
 NEVER_ON_A_SERVERS_THREAD = (
     "cli",
-    "engine.gallery.findings",
     "engine.studies.cluster",
     "components.server.launcher",
 )

@@ -26,14 +26,14 @@ PRESET = Key[str | None]("preset", None)
 FIELDS_IN_SIGHT = 2
 
 
-def section(context: Context) -> html.Section:
+def section(context: Context) -> html.Section | None:
     if context.model_class:
         return html.Section(
             [status.slot(eager=True, className="stack"), controls.slot(eager=True, className="stack changes")]
         )
     notes = [widgets.hint(note) for note in context.source.notes]
     if not isinstance(context.origin, Import):
-        return html.Section([html.H2("This front"), *notes] if notes else [], className="offstage")
+        return html.Section([html.H2("This front"), *notes], className="offstage") if notes else None
     view = keys.RUN.to(context.view[keys.RUN]) | CHOOSING.to(True)
     chooser = widgets.row(widgets.link("Choose objectives", view, "button changes"))
     return html.Section([html.H2("This file"), *notes, chooser], className="offstage")

@@ -5,7 +5,7 @@ from typing import Any
 
 from paretoscope.components.ageing import landscape
 from paretoscope.components.ageing import study as ageing_study
-from paretoscope.components.ageing.scenery import SHOW_PATH
+from paretoscope.components.ageing.layers import SHOW_PATH
 from paretoscope.components.core import keys
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import Figure

@@ -7,8 +7,8 @@ from dash import html
 from paretoscope.components.core import widgets
 from paretoscope.components.core.context import Context
 from paretoscope.components.papers.exhibits import EXHIBITS
-from paretoscope.engine.gallery import findings
-from paretoscope.engine.gallery.findings import Finding
+from paretoscope.engine.gallery import verdicts
+from paretoscope.engine.gallery.verdicts import Finding
 
 BADGE_CLASSES = {"reproduced": "reproduced", "partly": "partly", "not reproduced": "not"}  # by verdict
 
@@ -49,7 +49,7 @@ def replication_of(paper: Paper, all_findings: list[Finding]) -> Replication:
 
 
 def layout(context: Context) -> html.Div:
-    all_findings = findings.read(context.workspace.mounts["gallery"])
+    all_findings = verdicts.read(context.workspace.mounts["gallery"])
     introduction = widgets.hint(
         "Each verdict is computed from the bundled runs by the tests listed with it: "
         "reproduced if all pass, partly if some do."

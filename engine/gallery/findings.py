@@ -7,10 +7,8 @@ import json
 from pathlib import Path
 
 from paretoscope.engine.gallery import ageing_claims, reservoir_claims
-from paretoscope.engine.gallery.verdicts import FILE, Finding, finding, read
+from paretoscope.engine.gallery.verdicts import FILE, Finding
 from paretoscope.engine.runs import files
-
-__all__ = ["Finding", "compute", "finding", "read", "write"]
 
 
 def compute(gallery: Path) -> list[Finding]:

@@ -26,10 +26,7 @@ def front(arguments: Namespace) -> None:
     else:
         rows = designs.optimal
     _print(designs, rows, model, arguments.format)
-    _say_exclusions(designs)
-    say(
-        f"{len(designs.optimal):,} of {counted(len(designs), 'row')} non-dominated in {designs.describe_objectives()}."
-    )
+    say(designs.describe())
     if arguments.knees and len(rows) == 0:
         say("The front has no knee: nowhere does it bulge clearly towards the best values.")
 
@@ -38,9 +35,9 @@ def pick(arguments: Namespace) -> None:
     designs, model = _open(arguments)
     row = choice.pick(designs, arguments.weights, arguments.normalize, arguments.rule)
     _print(designs, np.array([row]), model, arguments.format)
-    _say_exclusions(designs)
+    candidates = counted(len(designs.optimal), "non-dominated row")
     say(
-        f"The best of {counted(len(designs.optimal), 'non-dominated row')} in {designs.describe_objectives()}."
+        f"The best of {candidates} in {designs.describe_objectives()}. {designs.describe_exclusions()}".strip()
     )
 
 
@@ -85,11 +82,6 @@ def _front_of_run(run: Run, arguments: Namespace) -> Front:
     measures = map(designs.measure, names)
     objectives = (replace(each, maximise=directions.get(each.name, each.maximise)) for each in measures)
     return replace(designs, objectives=tuple(objectives))
-
-
-def _say_exclusions(designs: Front) -> None:
-    if words := designs.describe_exclusions():
-        say(words)
 
 
 def _print(designs: Front, rows: np.ndarray, model: export.DesignModel | None, form: str) -> None:

@@ -11,7 +11,6 @@ import numpy as np
 import pytest
 
 import paretoscope
-from tests.browser.driver import drag
 from tests.support import ROOT, wait_for
 
 HUB_PREFIX = "/user/ada/"
@@ -51,6 +50,19 @@ def run_cell(page, start):
     return cell
 
 
+def drag_inline(page, inline, slider, *shares):
+    """In a narrow cell the frame is zoomed, which Playwright's own boxes overlook."""
+    frame = inline.bounding_box()
+    box = slider.evaluate("input => ({...input.getBoundingClientRect().toJSON(), innerWidth})")
+    zoom = frame["width"] / box["innerWidth"]
+    y = frame["y"] + zoom * (box["y"] + box["height"] / 2)
+    start, end = (frame["x"] + zoom * (box["x"] + share * box["width"]) for share in shares)
+    page.mouse.move(start, y)
+    page.mouse.down()
+    page.mouse.move(end, y, steps=6)
+    page.mouse.up()
+
+
 @pytest.mark.parametrize("prefix", ["/", HUB_PREFIX], ids=["local", "behind a hub's proxy"])
 def test_a_slider_dragged_inline_is_read_back_in_the_next_cell(browser, tmp_path, prefix):
     with (
@@ -77,11 +89,9 @@ def test_a_slider_dragged_inline_is_read_back_in_the_next_cell(browser, tmp_path
         dashboard = inline.element_handle().content_frame()
         dashboard.locator(".marker").first.wait_for()
         before = dashboard.evaluate("scope.view.row")
-        drag(page, dashboard.locator("#weights input").nth(1), 0.4, 0.95)
+        drag_inline(page, inline, dashboard.locator("#weights input").nth(1), 0.4, 0.95)
         weights, row = dashboard.evaluate("[scope.view.weights, scope.view.row]")
         assert before != row == paretoscope.pick(front, weights, normalize=True)
-        if picture := os.environ.get("PICTURE"):
-            page.screenshot(path=picture)
 
         chosen = run_cell(page, "view.selected").locator(".jp-OutputArea-output").inner_text()
         assert f"Name: {row}," in chosen

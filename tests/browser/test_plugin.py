@@ -37,8 +37,6 @@ def test_it_evolves_steers_resumes_and_runs_in_a_study(browser, tmp_path, monkey
         assert page.evaluate("scope.chosen.sag") == pytest.approx(10 / (width * height**3))
         click(page, "Filled")
         assert plot(page, "beam-section").evaluate("plot => plot.data[0].fill") == "none"
-        if picture := os.environ.get("PICTURE"):
-            page.screenshot(path=picture + "2.png")
 
         page.goto(f"{server.url}?page=studies&model=beam")
         fill(page, load="1, 3", generations=3)

@@ -18,7 +18,7 @@ from paretoscope.components.parts import build_registry
 from paretoscope.components.talks import present
 from paretoscope.engine import catalogue
 from paretoscope.engine.errors import UserError
-from paretoscope.engine.gallery import findings, recipe
+from paretoscope.engine.gallery import findings, recipe, verdicts
 from paretoscope.engine.imports.choice import Choice
 from paretoscope.engine.runs.folder import Run
 from paretoscope.engine.runs.runner import evolve
@@ -165,13 +165,13 @@ def test_every_view_of_a_study_draws(workspace, study):
 
 
 def test_every_figure_of_the_papers_draws(workspace):
-    assert [finding.key for finding in findings.read(GALLERY)] == list(papers.EXHIBITS)
+    assert [finding.key for finding in verdicts.read(GALLERY)] == list(papers.EXHIBITS)
     for panel in papers.PARTS:
         draw(panel, context_of(workspace, page="papers"))
 
 
 def test_the_stored_findings_are_what_the_gallery_gives():
-    stored, computed = findings.read(GALLERY), findings.compute(GALLERY)
+    stored, computed = verdicts.read(GALLERY), findings.compute(GALLERY)
     assert [finding.checks for finding in stored] == [finding.checks for finding in computed]
     assert [finding for finding in stored if "ageing" in finding.key] == computed[
         :4
@@ -179,11 +179,11 @@ def test_the_stored_findings_are_what_the_gallery_gives():
 
 
 def test_a_verdict_follows_its_tests():
-    verdicts = [
-        findings.finding("", "", "", "", dict(zip("ab", passed, strict=True))).verdict
+    found = [
+        verdicts.finding("", "", "", "", dict(zip("ab", passed, strict=True))).verdict
         for passed in ((1, 1), (1, 0), (0, 0))
     ]
-    assert verdicts == ["reproduced", "partly", "not reproduced"]
+    assert found == ["reproduced", "partly", "not reproduced"]
 
 
 def test_the_gallery_is_what_its_recipe_says_and_under_20_mb():

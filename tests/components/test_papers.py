@@ -8,7 +8,7 @@ from plotly.io.json import to_json_plotly
 from paretoscope.components.ageing import study as ageing_study
 from paretoscope.components.core import keys
 from paretoscope.components.papers import page
-from paretoscope.engine.gallery import findings
+from paretoscope.engine.gallery import verdicts
 from paretoscope.engine.workspace import GALLERY
 
 FIGURES = {panel.key.removeprefix("figure-"): panel for panel in page.PARTS}
@@ -146,7 +146,7 @@ def test_no_two_figures_share_a_plot():
 
 def finding_with(key, *passed):
     tests = {f"test {index}": result for index, result in enumerate(passed)}
-    return findings.finding(key, "the claim", "their numbers", "our numbers", tests, "a caveat")
+    return verdicts.finding(key, "the claim", "their numbers", "our numbers", tests, "a caveat")
 
 
 FINDINGS = [
@@ -165,7 +165,7 @@ def test_a_paper_has_its_own_findings_and_a_tally_of_their_verdicts():
 
 
 def test_a_section_has_its_verdict_evidence_links_and_figures(context_of, monkeypatch):
-    monkeypatch.setattr(findings, "read", lambda _: FINDINGS)
+    monkeypatch.setattr(verdicts, "read", lambda _: FINDINGS)
     _, heading, *_, section = page.layout(context_of(page="papers")).children
     assert words_and_classes(heading, html.Span) == [
         ("1 reproduced", "badge reproduced"),
@@ -181,6 +181,6 @@ def test_a_section_has_its_verdict_evidence_links_and_figures(context_of, monkey
 
 def test_the_page_has_every_figure_and_link_in_the_order_of_the_findings(context_of):
     layout = page.layout(context_of(page="papers"))
-    assert list(page.EXHIBITS) == [finding.key for finding in findings.read(GALLERY)]
+    assert list(page.EXHIBITS) == [finding.key for finding in verdicts.read(GALLERY)]
     assert attributes(layout, "data-panel") == [figure.key for figure in page.PARTS]
     assert list(map(json.loads, attributes(layout, "data-go"))) == list(LINKS.values())
