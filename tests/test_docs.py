@@ -84,7 +84,8 @@ def test_every_public_name_is_documented_and_can_be_imported():
 
 def test_links_lead_somewhere():
     for page in [ROOT / "README.md", *DOCS.glob("*.md")]:
-        for target in re.findall(r"\]\(([\w./-]+)", page.read_text("utf-8")):
+        prose = re.sub(r"(?s)```.*?```|`.*?`", "", page.read_text("utf-8"))
+        for target in re.findall(r"\]\(([^)#]+)", prose):
             assert (page.parent / target).exists(), (page, target)
 
 

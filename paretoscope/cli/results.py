@@ -36,9 +36,9 @@ def pick(arguments: Namespace) -> None:
     row = choice.pick(designs, arguments.weights, arguments.normalize, arguments.rule)
     _print(designs, np.array([row]), model, arguments.format)
     candidates = counted(len(designs.optimal), "non-dominated row")
-    say(
-        f"The best of {candidates} in {designs.describe_objectives()}. {designs.describe_exclusions()}".strip()
-    )
+    if exclusions := designs.describe_exclusions():
+        say(exclusions)
+    say(f"The best of {candidates} in {designs.describe_objectives()}.")
 
 
 def pack(arguments: Namespace) -> None:
