@@ -125,7 +125,7 @@ def test_a_study_is_estimated_started_watched_and_browsed(page, server):
     press(page, "Start this study")
     page.wait_for_function("() => scope.view.study.startsWith('study')")
     study = Study(server.workspace.path(view(page)["study"]))
-    page.get_by_role("heading", name="2 conditions").wait_for()
+    page.get_by_role("heading", name="Ageing, 2 conditions").wait_for()
     page.locator("#outcomes-card").scroll_into_view_if_needed()
     page.locator("#outcomes tbody tr").nth(1).wait_for()
     wait_for(lambda: study.status().state == "finished")

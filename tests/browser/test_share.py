@@ -40,10 +40,12 @@ def test_a_saved_scene_brings_its_view_back(page):
     click(page, "Present")
     page.locator('[name="caption"]').fill("<b>Mine</b>")
     page.keyboard.press("Enter")
-    page.get_by_text("1. <b>Mine</b>").wait_for()
+    listed = page.locator(".listed", has_text="<b>Mine</b>")
+    listed.wait_for()
     visit(page)
     click(page, "Present")
-    click(page, "Show", "link")
+    listed.get_by_role("link", name="Show").click()
+    settle(page)
     assert (view(page)["weights"], view(page)["focus"]) == ([9, 0.001, 1], "map") and page.locator(
         "#caption p"
     ).inner_text() == "<b>Mine</b>"

@@ -55,7 +55,7 @@ def test_a_damaged_plan_is_named(study, harm):
     file = study.path / "study.json"
     file.write_bytes((HARMS | PLAN_HARMS)[harm](file.read_bytes()))
     for use in (Study.outcomes, run_study):
-        with pytest.raises(UserError, match=r"study\.json"):
+        with pytest.raises(UserError, match="no model called" if harm == "unknown model" else r"study\.json"):
             use(study)
 
 
