@@ -200,7 +200,8 @@ class _Evolution:
             self._save()
         with suppress(PermissionError):
             self._publish(state=state)
-        self.save_due = began + max(SAVE_SECONDS, (time.monotonic() - began) / SAVE_SHARE)
+        if self.saved:  # someone is waiting for the first generation
+            self.save_due = began + max(SAVE_SECONDS, (time.monotonic() - began) / SAVE_SHARE)
 
     def _save(self) -> None:
         if self.saved != reached(self.state):

@@ -19,7 +19,7 @@ from paretoscope.engine.runs.folder import Run
 from paretoscope.engine.runs.job import ACTIVE, Job, JobManifest
 from paretoscope.engine.search.stopping import raise_if_stopped
 from paretoscope.engine.settings import Settings
-from paretoscope.engine.studies.damage import damage_of
+from paretoscope.engine.studies.damage import damage_of, reads_through
 from paretoscope.engine.studies.outcome import Outcome
 from paretoscope.engine.words import counted
 
@@ -197,6 +197,6 @@ class Study(Job[StudyManifest]):
         paths = [self.path / member.name for member in self.members()]
         for path in [*paths, *self.parts.glob("[!.]*")]:
             raise_if_stopped()
-            if damage_of(Run(path)):
+            if path.exists() and not reads_through(Run(path)):
                 (self.path / "damaged").mkdir(exist_ok=True)
                 files.move(path, self.path / "damaged" / f"{path.name}-{secrets.token_hex(2)}")

@@ -22,7 +22,6 @@ from paretoscope.engine.runs.warm_up import warm_up
 from paretoscope.engine.search.stopping import Stopped, stoppable
 from paretoscope.engine.search.threads import core_count
 from paretoscope.engine.studies.cluster import ClusterPool
-from paretoscope.engine.studies.damage import damage_of
 from paretoscope.engine.studies.dispatch import dispatch
 from paretoscope.engine.studies.folder import Member, Study, StudyManifest
 from paretoscope.engine.studies.local import LocalPool
@@ -139,7 +138,6 @@ class _StudyRunner:
         try:
             if not task.is_first_pass:
                 self._assemble(task.member)
-                damage_of(self.study.run(task.member.name))  # now cached: a stop need not wait to read all
         finally:
             self._publish(done=self.manifest.done + 1, seconds_left=left)
 

@@ -83,15 +83,20 @@ def server(folder):
             ),
         )
         rows = Run(GALLERY / "reservoir").front().optimal.tolist()
+        marked = reservoir | {"row": rows[0]}  # as a browser asks
         yield "a reservoir's wiring", timed("wiring", [{"selected": row} for row in rows[:7]], **reservoir)
         yield "its trajectories", timed("trajectory", [{"selected": row} for row in rows[7:14]], **reservoir)
         yield (
             "what if, reservoir: trajectories",
-            timed("trajectory", [{"if_leak": step / 20} for step in range(3, 10)], **reservoir),
+            timed("trajectory", [{"if_leak": step / 20} for step in range(3, 10)], **marked),
         )
         yield (
             "what if, reservoir: te",
-            timed("audit", [{"if_leak": step / 21} for step in range(3, 10)], **reservoir),
+            timed("audit", [{"if_leak": step / 21} for step in range(3, 10)], **marked),
+        )
+        yield (
+            "what if, reservoir: the whole front",
+            timed("front", [{"if_leak": step / 22} for step in range(3, 10)], **reservoir),
         )
         panels = (
             "page",

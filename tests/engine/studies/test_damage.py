@@ -94,3 +94,15 @@ def test_a_member_that_started_from_its_kin_is_made_again_from_the_same_seeds(tm
     assert list(study.damaged()) == ["mux_0.5_300"]
     run_study(study)
     assert_same_results(study, whole)
+
+
+def test_a_flipped_byte_spoils_no_figure_and_is_repaired_by_resuming(study, reference):
+    file = study.path / "mux_0.04_50" / "state.npz"
+    data = bytearray(file.read_bytes())
+    data[120] ^= 0xFF
+    file.write_bytes(data)
+    assert study.outcomes() == reference.outcomes()
+    with pytest.raises(UserError, match="damaged"):
+        study.run("mux_0.04_50").front()
+    run_study(study)
+    assert_same_results(study, reference)
