@@ -1,10 +1,13 @@
 """What the scripts work out by themselves."""
 
+import numpy as np
 import pytest
 
+from paretoscope.engine.ageing.network import live_parts
+from paretoscope.engine.pareto import choice
 from paretoscope.engine.runs.folder import Run
 from paretoscope.engine.workspace import GALLERY
-from tests.browser.driver import click, settle, view, visit
+from tests.browser.driver import button, centre, click, download, drag, plot, settle, view, visit
 
 FRONT = Run(GALLERY / "ageing").front()
 
@@ -54,3 +57,100 @@ def test_keys_last_as_long_as_their_scope(page):
     page.evaluate("scope.go({run: 'gallery/ageing-majority'})")
     settle(page)
     assert view(page)["theme"] == "dark" and "critical" not in view(page)
+
+
+def marked(page, key):
+    """The data under each of a flat plot's markers."""
+    return plot(page, key).evaluate("""plot => [...plot.querySelectorAll(".marker")].map((marker) => {
+        const { x, y, width, height } = marker.getBoundingClientRect();
+        return scope.dataAt(plot, { clientX: x + width / 2, clientY: y + height / 2 });
+    })""")
+
+
+def test_markers_stand_on_the_chosen_designs_values(page):
+    visit(page, "?weights=[8,0.002,5]&focus=parallel")
+    costs = FRONT.costs[view(page)["row"]]
+    optimal = FRONT.costs[FRONT.optimal]
+    heights = (costs - optimal.min(axis=0)) / np.ptp(optimal, axis=0)
+    assert np.array(marked(page, "parallel")) == pytest.approx(np.array(list(enumerate(heights))), abs=0.01)
+    visit(page, "?weights=[8,0.002,5]&focus=optima")
+    ((weight, error),) = marked(page, "optima")
+    assert (weight, error) == pytest.approx((8, costs[0]), rel=0.05)
+
+
+def test_a_brush_keeps_the_range_that_it_covers(page):
+    visit(page, "?focus=parallel")
+    x, y = centre(plot(page, "parallel"))
+    page.mouse.move(x - 20, y + 30)
+    page.mouse.down()
+    page.mouse.move(x + 20, y + 120, steps=4)
+    page.mouse.up()
+    settle(page)
+    links = FRONT.table["connections"][FRONT.optimal]
+    at = "(plot, [clientX, clientY]) => scope.dataAt(plot, {clientX, clientY})[1]"
+    shares = np.array([plot(page, "parallel").evaluate(at, [x, y + down]) for down in (120, 30)])
+    assert view(page)["ranges"]["connections"] == pytest.approx(links.min() + shares * np.ptp(links), abs=0.5)
+
+
+def test_an_svg_cell_has_the_colour_of_its_value(page, tmp_path):
+    visit(page, "?focus=matrices")
+    page.locator("#matrices-card").hover()
+    svg = download(page, page.locator('#matrices-card [data-image="svg"]'), tmp_path).read_text("utf-8")
+    wiring = live_parts(FRONT.table["wiring"][[view(page)["row"]]])["wiring"]
+    red, blue = svg.count('fill="rgb(209,56,43)"'), svg.count('fill="rgb(33,102,196)"')
+    assert red != blue and (red, blue) == ((wiring > 0).sum(), (wiring < 0).sum())
+
+
+def test_a_maximised_objective_is_subtracted(page):
+    visit(page, "?run=gallery/reservoir&normalize=false&weights=[2,0.5,1]")
+    assert page.locator("#formula").inner_text().replace("\u00a0", " ").startswith("Ω = − 2 te + 0.5 ")
+
+
+def test_a_drag_ends_a_clicked_choice(page):
+    visit(page, "?selected=5")
+    drag(page, page.locator("#weights input").first, 0.4, 0.9)
+    assert "selected" not in view(page) and view(page)["row"] == choice.pick(FRONT, view(page)["weights"])
+
+
+def test_controls_show_the_values_in_the_view(page):
+    visit(page, "?if_damage=0.25&rule=chebyshev")
+    assert page.locator("#what-if output").all_inner_texts() == ["0.25", "300"]
+    pressed = [button(page, name).get_attribute("aria-pressed") for name in ("Sum", "Chebyshev", "Normalise")]
+    assert pressed == ["false", "true", "false"]
+
+
+def test_the_theme_is_kept_and_a_copied_link_holds_the_view(page):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    visit(page, "?weights=[8,0.002,5]")
+    click(page, "Light or dark")
+    click(page, "Copy link")
+    page.goto(page.evaluate("navigator.clipboard.readText()"))
+    settle(page)
+    assert (view(page)["theme"], view(page)["weights"]) == ("dark", [8, 0.002, 5])
+
+
+def test_scenes_side_by_side_turn_together(page):
+    visit(page, "?run=gallery/reservoir&focus=trajectories")
+    eyes = "plot => scope.scenesOf(plot.layout).map((name) => Object.values(scope.cameraOf(plot, name).eye))"
+    before = plot(page, "trajectories").evaluate(eyes)
+    x, y = plot(page, "trajectories").evaluate("""plot => {
+        const { x, y, width, height } = plot.querySelector("#scene").getBoundingClientRect();
+        return [x + width / 2, y + height / 2];
+    }""")
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 40, y + 10, steps=5)
+    page.mouse.up()
+    page.wait_for_timeout(1000)
+    first, *others = plot(page, "trajectories").evaluate(eyes)
+    assert first != pytest.approx(before[0], abs=0.2) and others == [pytest.approx(first, abs=0.2)] * 3
+
+
+def test_a_players_marker_follows_its_step(page):
+    visit(page, "?focus=ageing")
+    marker = plot(page, "ageing").locator(".marker")
+    places = []
+    for step in (0, 100, 200):
+        page.evaluate("step => scope.set({step})", step)
+        places.append(centre(marker)[0])
+    assert places[1] - places[0] == pytest.approx(places[2] - places[1], abs=1) and places[1] > places[0] + 50
