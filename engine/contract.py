@@ -68,6 +68,9 @@ def _mistakes_in_abilities(model: type[Model[Any]]) -> Iterator[str]:
     settings = model.settings_class
     if model.what_if and model.rescore is Model.rescore:
         yield "`what_if` needs a method `rescore`"
+    for method in ("library_plan", "contenders", "best_known"):
+        if model.has_library and getattr(model, method) is getattr(Model, method):
+            yield f"`has_library` needs a method `{method}`"
     for name in model.steerable:
         if not (name in model.what_if or settings.limits(name) or settings.choices(name)):
             yield f"{name!r} is steerable, and so needs limits (ge and le) or choices"

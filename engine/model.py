@@ -5,6 +5,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
@@ -18,6 +19,16 @@ from paretoscope.engine.table import State, Table, length, take
 SettingsType = TypeVar("SettingsType", bound=Settings)
 
 
+@dataclass(frozen=True)
+class LibraryPlan:
+    """The study whose designs, pooled, hold the best known front for any what-if values."""
+
+    name: str  # of its file or folder; runs whose plans have one name share the library
+    title: str
+    settings: dict[str, Any]
+    axes: dict[str, list[Any]]
+
+
 class Model(ABC, Generic[SettingsType]):
     """The class declares a model. An instance is that model under fixed settings.
 
@@ -29,6 +40,9 @@ class Model(ABC, Generic[SettingsType]):
     settings_class: ClassVar[type[Settings]]
     measures: ClassVar[tuple[Measure, ...]] = ()  # how to name the columns that are not objectives
     summary_labels: ClassVar[Mapping[str, str]] = {}
+    genes: ClassVar[
+        tuple[str, ...]
+    ] = ()  # the columns that tell designs apart; else all that are no measures
     views: ClassVar[str] = ""  # "module:NAME" of its own `ModelViews`, which only the page imports
 
     # Forms and defaults.
@@ -44,6 +58,7 @@ class Model(ABC, Generic[SettingsType]):
     scored_under: ClassVar[tuple[str, ...]] = ()  # the settings that scores hold for; else all of `what_if`
     study_axes: ClassVar[Mapping[str, list[Any]]] = {}  # what a study varies beside the seed, and over what
     takes_seeds: ClassVar[bool] = False  # whether it starts from `inputs["seeds"]`, as Evolve onward asks
+    has_library: ClassVar[bool] = False  # for the best known front; needs the last three methods
 
     def __init__(self, settings: SettingsType, inputs: State | None = None) -> None:
         self.settings = settings
@@ -116,6 +131,16 @@ class Model(ABC, Generic[SettingsType]):
         """One design's `weights`, ready for JSON. By default, its arrays by name."""
         return {name: column[row].tolist() for name, column in designs.items() if column.ndim > 1}
 
+    def row_of(self, design: Table, designs: Table) -> int | None:
+        """Where a design, a table of one row, stands among others, whatever either was scored for."""
+        measures = {measure.name for measure in (*self.objectives, *self.measures)} | {"replicate"}
+        genes = self.genes or [name for name in design if name not in measures]
+        rows = np.arange(length(designs))
+        for name in sorted(genes, key=lambda name: design[name].size):
+            is_equal = designs[name][rows] == design[name]
+            rows = rows[is_equal.all(axis=tuple(range(1, is_equal.ndim)))]
+        return int(rows[0]) if genes and len(rows) else None
+
     def conditions(self) -> dict[str, Any]:
         """The settings that a design's scores hold for, to export with it."""
         return {name: getattr(self.settings, name) for name in self.scored_under or self.what_if}
@@ -145,3 +170,14 @@ class Model(ABC, Generic[SettingsType]):
     def seed_rows(self, count: int, rng: np.random.Generator) -> np.ndarray:
         """So many rows of `inputs["seeds"]`, in random order, each as often as any other."""
         return np.resize(rng.permutation(length(self.inputs["seeds"])), count)
+
+    def library_plan(self) -> LibraryPlan:
+        raise UserError(f"The model {self.name!r} has no library of best known designs.")
+
+    def contenders(self, designs: Table) -> Table:
+        """Those of a run's designs that might beat the library's, with the library's columns."""
+        raise NotImplementedError
+
+    def best_known(self, library: Table) -> Table:
+        """The best designs that a library holds for these settings, scored."""
+        raise NotImplementedError

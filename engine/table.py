@@ -33,6 +33,14 @@ def stack(tables: Iterable[Table]) -> Table:
     return {name: np.concatenate([table[name] for table in filled]) for name in names}
 
 
+def distinct(table: Table) -> Table:
+    """The first of equal rows, in their order."""
+    firsts: dict[bytes, int] = {}
+    for row, values in enumerate(zip(*table.values(), strict=True)):
+        firsts.setdefault(b"".join(value.tobytes() for value in values), row)
+    return take(table, list(firsts.values()))
+
+
 def spread_rows(count: int, most: int) -> np.ndarray:
     """At most `most` of `count` row numbers, evenly spaced, with the first and the last."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(int)

@@ -23,6 +23,7 @@ _MODULES = {
     "Run": "engine.runs.folder",
     "Settings": "engine.settings",
     "UserError": "engine.errors",
+    "best_known": "engine.studies.libraries",
     "build_app": "explorer",
     "evolve": "engine.runs.runner",
     "explore": "explorer",
@@ -48,6 +49,7 @@ if TYPE_CHECKING:
     from paretoscope.engine.runs.runner import evolve as evolve
     from paretoscope.engine.settings import Settings as Settings
     from paretoscope.engine.settings import setting as setting
+    from paretoscope.engine.studies.libraries import best_known as best_known
     from paretoscope.explorer import Explorer as Explorer
     from paretoscope.explorer import build_app as build_app
     from paretoscope.explorer import explore as explore

@@ -29,6 +29,14 @@ KNOWN_FRONTS = {
     ("mux", 0.7, 50): 0.3080,
     ("maj", 0.02, 1500): 0.7972,
 }
+# Conditions that the bundled libraries were not made for: by `exact` in 2,700 generations, with seed 11.
+SEARCHED_FRONTS = {
+    ("mux", 0.2, 300): 0.55613,
+    ("mux", 0.015, 100): 0.87571,
+    ("mux", 0.4, 2000): 0.41517,
+    ("maj", 0.15, 120): 0.51334,
+    ("maj", 0.6, 20): 0.25909,
+}
 
 
 def small_settings(kind, **changes):

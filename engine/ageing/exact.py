@@ -34,7 +34,7 @@ def errors(
     wirings: np.ndarray, regeneration: np.ndarray, settings: AgeingSettings, threads: ThreadPool = ONE_THREAD
 ) -> np.ndarray:
     """Each network's expected error."""
-    coefficients = _population_curves(wirings, settings.truth_bits, threads)
+    coefficients = population_curves(wirings, settings.truth_bits, threads)
     rates, rate_of = np.unique(regeneration, return_inverse=True)
     chunks = np.array_split(rates, 1 + len(rates) // RATES_AT_ONCE)
     by_chunk = threads.map(lambda chunk: moments(settings.damage, chunk, settings.lifespan), chunks)
@@ -68,7 +68,7 @@ def curves(wirings: np.ndarray, truth_bits: int, threads: ThreadPool = ONE_THREA
 
 
 # A what-if drag scores one population again and again, and looking its curves up would be most of the work.
-_population_curves = cached(
+population_curves = cached(
     LRUCache(2**26, getsizeof=lambda found: found.nbytes),
     key=lambda wirings, truth_bits, threads: (truth_bits, wirings.tobytes()),
     lock=threading.Lock(),

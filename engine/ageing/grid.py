@@ -74,16 +74,17 @@ class Grid:
             archive = _Archive()
             founders = stack([seeds, _small_wirings(rng)])
             trials = _within_bounds(live_parts(founders["wiring"]))
-        archive.add(trials["connections"], self._errors(trials, threads))
+        archive.add(trials["connections"], self.errors(trials, threads))
         scores, winners = archive.elites()
         return take(stack([owners, trials]), np.unique(winners)), scores
 
-    def _errors(self, wirings: Table, threads: ThreadPool = ONE_THREAD) -> np.ndarray:
-        return exact.curves(wirings["wiring"], self.settings.truth_bits, threads) @ self._moments
+    def errors(self, wirings: Table, threads: ThreadPool = ONE_THREAD) -> np.ndarray:
+        """Wirings by `RATES`."""
+        return exact.population_curves(wirings["wiring"], self.settings.truth_bits, threads) @ self._moments
 
     def _archive_of(self, wirings: Table) -> "_Archive":
         archive = _Archive()
-        archive.add(wirings["connections"], self._errors(wirings))
+        archive.add(wirings["connections"], self.errors(wirings))
         return archive
 
     def _promising_trials(

@@ -10,7 +10,7 @@ from paretoscope.engine.ageing import exact, lifetime, network, variation
 from paretoscope.engine.ageing.analysis import ruggedness
 from paretoscope.engine.ageing.grid import Grid
 from paretoscope.engine.ageing.settings import ACCEPTABLE_ERROR, FIGURE_5_WEIGHTS, TASKS, AgeingSettings
-from paretoscope.engine.model import Model
+from paretoscope.engine.model import LibraryPlan, Model
 from paretoscope.engine.pareto.front import Front, Measure, costs_of, hypervolume, psi
 from paretoscope.engine.search import elitist, nsga2
 from paretoscope.engine.search.threads import ONE_THREAD, ThreadPool
@@ -24,6 +24,7 @@ OBJECTIVES = (
 )
 SAMPLED_OBJECTIVES = (replace(OBJECTIVES[0], words="Sampled error"), *OBJECTIVES[1:])
 FULL_SIZE = {"method": "paper", "population": 480, "generations": 4000, "replicates": 10}
+LIBRARY_GRID: dict[str, list[Any]] = {"damage": [0.005, 0.03, 0.1, 0.3, 0.7], "lifespan": [20, 500]}
 OTHERS = (
     Measure("feasibility", "Feasibility", maximise=True),
     Measure("sampled_error", "Sampled error"),
@@ -41,6 +42,7 @@ class AgeingModel(Model[AgeingSettings]):
     label = "Ageing"
     settings_class = AgeingSettings
     measures = OTHERS
+    genes = ("wiring", "regeneration")
     summary_labels: ClassVar = {"psi": "Ψ"}
     views = "paretoscope.components.ageing.views:VIEWS"
 
@@ -67,6 +69,7 @@ class AgeingModel(Model[AgeingSettings]):
         "lifespan": [50, 300, 800, 1500],
     }
     takes_seeds = True
+    has_library = True
 
     @property
     def objectives(self) -> tuple[Measure, ...]:
@@ -165,8 +168,20 @@ class AgeingModel(Model[AgeingSettings]):
 
     def seeds_from(self, designs: Table) -> Table:
         if self.settings.method == "exact":
-            return self._grid.owners(network.live_parts(designs["wiring"]))
+            return self.contenders(designs)
         return {name: designs[name] for name in GENES}
+
+    def library_plan(self) -> LibraryPlan:
+        """One curve scores a wiring for every δ and τ, so a library depends on the task alone."""
+        task = self.settings.truth_table
+        title = f"Ageing: the best known wirings for {task}"
+        return LibraryPlan(task, title, {"method": "exact"}, {"task": [task]} | LIBRARY_GRID)
+
+    def contenders(self, designs: Table) -> Table:
+        return self._grid.owners(network.live_parts(designs["wiring"]))
+
+    def best_known(self, library: Table) -> Table:
+        return self._grid.cells(library)
 
     def genome(self, designs: Table, row: int) -> Any:
         return [matrix.tolist() for matrix in network.matrices(designs["wiring"][row], designs["units"][row])]

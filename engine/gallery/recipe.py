@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from paretoscope.engine.ageing.model import AgeingModel
+from paretoscope.engine.ageing.settings import TASKS
 from paretoscope.engine.errors import UserError
-from paretoscope.engine.gallery import findings
+from paretoscope.engine.gallery import findings, libraries
 from paretoscope.engine.model import Model
 from paretoscope.engine.reservoir.model import ReservoirModel
 from paretoscope.engine.runs import files
@@ -67,6 +68,8 @@ def rebuild(folder: Path, workers: int | None, say: Callable[[str], None]) -> No
         if error := run_study(study, workers).error:
             raise UserError(error)
         study.rename(title)
+    for task in TASKS:
+        libraries.build(folder, task, workers, say)
     for manifest_file in folder.rglob(Run.manifest_file):
         _slim(Run(manifest_file.parent), keep_replay=manifest_file.parent.name in WITH_REPLAY)
     for lock in folder.rglob("writer.lock"):

@@ -16,22 +16,39 @@ def terms(front: Front, normalize: bool = False, rule: Rule = "sum") -> np.ndarr
 
     A Chebyshev choice measures from the ideal point, the best value of each objective.
     """
-    costs = front.costs[front.optimal]
-    if len(costs) and (normalize or rule == "chebyshev"):
-        costs = costs - costs.min(axis=0)
-        if normalize:
-            ranges = costs.max(axis=0)
-            costs /= np.where(ranges > 0, ranges, 1.0)
+    return _on_scale_of(front, front.costs[front.optimal], normalize, rule)
+
+
+def _on_scale_of(front: Front, costs: np.ndarray, normalize: bool, rule: Rule) -> np.ndarray:
+    if len(front.optimal) == 0 or not (normalize or rule == "chebyshev"):
+        return costs
+    optimal = front.costs[front.optimal]
+    costs = costs - optimal.min(axis=0)
+    if normalize:
+        ranges = np.ptp(optimal, axis=0)
+        costs /= np.where(ranges > 0, ranges, 1.0)
     return costs
 
 
-def best(terms: np.ndarray, weights: Sequence[float], rule: Rule = "sum") -> int:
-    """The first row with the least weighted sum, or the least largest weighted term."""
+def totals(terms: np.ndarray, weights: Sequence[float], rule: Rule = "sum") -> np.ndarray:
+    """Each row's Ω: its weighted sum, or its largest weighted term."""
     total = np.zeros(len(terms))
     combine = np.add if rule == "sum" else np.maximum
     for weight, column in zip(weights, terms.T, strict=True):
         combine(total, weight * column, out=total)
-    return int(total.argmin())
+    return total
+
+
+def best(terms: np.ndarray, weights: Sequence[float], rule: Rule = "sum") -> int:
+    """The first row with the least Ω."""
+    return int(totals(terms, weights, rule).argmin())
+
+
+def omega(
+    front: Front, costs: np.ndarray, weights: Sequence[float], normalize: bool = False, rule: Rule = "sum"
+) -> np.ndarray:
+    """Ω of any designs, given by their costs, on the scale that this front sets."""
+    return totals(_on_scale_of(front, costs, normalize, rule), weights, rule)
 
 
 def pick(front: Front, weights: Sequence[float], normalize: bool = False, rule: Rule = "sum") -> int:

@@ -14,7 +14,7 @@ from paretoscope.engine.errors import UserError
 from paretoscope.engine.importing import IMPORT_LOCK
 from paretoscope.engine.pareto.conditions import Condition
 from paretoscope.engine.pareto.polygon import in_polygon
-from paretoscope.engine.table import Rows, Table, length
+from paretoscope.engine.table import Rows, Table, length, take
 from paretoscope.engine.words import counted
 
 if TYPE_CHECKING:
@@ -237,6 +237,12 @@ class Front:
             raise UserError(f"There is no column of numbers called {name!r}. There are: {known}.")
         return self.table[name]
 
+    def only(self, row: int) -> Self:
+        """One design, as a front of its own."""
+        index = np.array([row]) if self.index is None else self.index[[row]]
+        parsed = take(self.parsed, [row])
+        return replace(self, table=take(self.table, [row]), excluded={}, parsed=parsed, index=index)
+
     def excluding(self, reason: str, rows: np.ndarray) -> Self:
         """The front without the rows of a mask."""
         return replace(self, excluded={**self.excluded, reason: rows | self.excluded.get(reason, False)})
@@ -254,6 +260,8 @@ class Front:
         front = self
         for name, (low, high) in ranges.items():
             values = self.numbers(name)
+            if low is not None and high is not None and low > high:
+                raise UserError(f"The range of {name} is reversed: {low:g} is more than {high:g}.")
             from_low = values >= (-np.inf if low is None else low)
             to_high = values <= (np.inf if high is None else high)
             front = front.excluding(f"{name} is out of range", ~(from_low & to_high))

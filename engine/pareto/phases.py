@@ -10,6 +10,8 @@ import numpy as np
 from scipy.spatial import HalfspaceIntersection
 
 LEAST_AREA = 1e-12
+GRID_STEPS = 40  # along a side of the triangle
+ROWS_AT_ONCE = 2000
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,24 @@ def phases(terms: np.ndarray) -> Phases:
     borders = np.stack([here[one], there[one]], axis=1)
     neighbours = np.column_stack([rows[face[one]], rows[face[other]]])
     return Phases(regions, borders, neighbours)
+
+
+def coarse_phases(terms: np.ndarray) -> Phases:
+    """Among the winners of a grid of mixes, which take over the smaller regions between them."""
+    steps = [(i, j, GRID_STEPS - i - j) for i in range(GRID_STEPS + 1) for j in range(GRID_STEPS + 1 - i)]
+    mixes = np.array(steps) / GRID_STEPS
+    least = np.full(len(mixes), np.inf)
+    winners = np.zeros(len(mixes), dtype=int)
+    for start in range(0, len(terms), ROWS_AT_ONCE):
+        totals = mixes @ terms[start : start + ROWS_AT_ONCE].T
+        best = totals.argmin(axis=1)
+        lows = totals[np.arange(len(mixes)), best]
+        winners = np.where(lows < least, start + best, winners)
+        least = np.minimum(lows, least)
+    rows = np.unique(winners)
+    found = phases(terms[rows])
+    regions = {int(rows[index]): corners for index, corners in found.regions.items()}
+    return Phases(regions, found.borders, rows[found.neighbours])
 
 
 def _lower_envelope(points: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -37,6 +37,7 @@ class ReservoirModel(Model[ReservoirSettings]):
     label = "Reservoirs"
     settings_class = ReservoirSettings
     measures = MEASURES
+    genes = ("genome",)
     summary_labels: ClassVar = {name: f"Mean {name}" for name in SCORES}
     views = "paretoscope.components.reservoir.views:VIEWS"
 

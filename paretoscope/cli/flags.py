@@ -5,13 +5,21 @@ import csv
 import math
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from paretoscope.engine import catalogue
 from paretoscope.engine.imports.choice import Choice
 
 if TYPE_CHECKING:
     from paretoscope.engine.settings import Settings
+
+WHAT_IF = "what if "  # begins the destination of such a flag
+
+
+def flag_for(setting: str) -> str:
+    return f"--{setting.replace('_', '-')}"
 
 
 def add_settings(
@@ -32,8 +40,7 @@ def add_settings(
         elif name in listed:
             options = {"action": "extend", "type": names_in, "metavar": "X,Y"}
             help += " Takes a list."
-        flag = f"--{name.replace('_', '-')}"
-        parser.add_argument(flag, dest=f"setting {name}", help=help.replace("%", "%%"), **options)
+        parser.add_argument(flag_for(name), dest=f"setting {name}", help=help.replace("%", "%%"), **options)
 
 
 def given_settings(arguments: Namespace, settings: "type[Settings]") -> dict[str, Any]:
@@ -42,6 +49,23 @@ def given_settings(arguments: Namespace, settings: "type[Settings]") -> dict[str
     given = {name: value for name, value in values.items() if value is not None}
     folders = given.keys() & settings.folder_settings()
     return given | {name: str(Path(given[name]).expanduser().absolute()) for name in folders}
+
+
+def add_what_if(parser: ArgumentParser) -> None:
+    for model in catalogue.working_models().values():
+        group = parser.add_argument_group(f"what if: score a run of the model {model.name} for another value")
+        for name in model.what_if:
+            help = model.settings_class.title_of(name).replace("%", "%%")
+            with suppress(argparse.ArgumentError):  # two models may have a setting of one name
+                group.add_argument(flag_for(name), dest=WHAT_IF + name, metavar="X", help=help)
+
+
+def given_what_if(arguments: Namespace) -> dict[str, Any]:
+    return {
+        name.removeprefix(WHAT_IF): value
+        for name, value in vars(arguments).items()
+        if name.startswith(WHAT_IF) and value is not None
+    }
 
 
 def given_choice(arguments: Namespace) -> Choice:

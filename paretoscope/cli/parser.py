@@ -18,15 +18,29 @@ AddFlags = Callable[[ArgumentParser], None]
 
 
 class _Parser(ArgumentParser):
-    """It gets its flags only once its command has been chosen."""
+    """It gets its flags only once its command has been chosen.
 
-    def __init__(self, add_flags: AddFlags = lambda _: None, **options: Any) -> None:
+    The `rare_flags`, for which all models must be loaded, come only if the others do not suffice.
+    """
+
+    def __init__(
+        self, add_flags: AddFlags = lambda _: None, rare_flags: AddFlags | None = None, **options: Any
+    ) -> None:
         super().__init__(**options)
         self._add_flags = add_flags
+        self._rare_flags = rare_flags
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
         self._add_flags(self)
+        if self._rare_flags and self._needs_more_flags(args):
+            self._rare_flags(self)
         return super().parse_known_args(args, namespace)
+
+    def _needs_more_flags(self, args: list[str]) -> bool:
+        if {"-h", "--help"} & set(args):
+            return True
+        _, unknown = super().parse_known_args(args)
+        return bool(unknown)
 
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"Error: {message}. See '{self.prog} --help'.\n")
@@ -38,8 +52,12 @@ def parse(argv: list[str]) -> argparse.Namespace:
     parser.add_argument("--version", action="version", version=paretoscope.__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def command(name: str, handler: str, help: str, add_flags: AddFlags) -> None:
-        subparser = commands.add_parser(name, help=help, description=help, add_flags=add_flags)
+    def command(
+        name: str, handler: str, help: str, add_flags: AddFlags, rare: AddFlags | None = None
+    ) -> None:
+        subparser = commands.add_parser(
+            name, help=help, description=help, add_flags=add_flags, rare_flags=rare
+        )
         subparser.set_defaults(handler=f"paretoscope.cli.{handler}")
 
     command("serve", "serve:serve", "open the dashboard (the default command)", _serve)
@@ -53,8 +71,10 @@ def parse(argv: list[str]) -> argparse.Namespace:
     command("resume", "evolve:resume", "go on with a run or study that was stopped", _resume)
     command("rerun", "evolve:rerun", "repeat a run from its start, steering included", _rerun)
     command("score", "score:score", "print the error of ageing networks in a JSON file", _score)
-    command("front", "results:front", "print the non-dominated rows of a run or a file", _front)
-    command("pick", "results:pick", "print the row that minimises a weighted sum", _pick)
+    command(
+        "front", "results:front", "print the non-dominated rows of a run or a file", _front, flags.add_what_if
+    )
+    command("pick", "results:pick", "print the row that minimises a weighted sum", _pick, flags.add_what_if)
     command("pack", "results:pack", "write a run as one archive that another copy can open", _pack)
     command("gallery", "study:gallery", "rebuild the bundled runs", _gallery)
     return parser.parse_args(_with_command(argv))
@@ -127,6 +147,10 @@ def _reading_results(parser: ArgumentParser) -> None:
     parser.add_argument("source", type=Path, help="a run folder, or a file of results")
     parser.add_argument("--format", choices=("csv", "json"), default="csv")
     flags.add_reading(parser)
+    parser.add_argument(
+        "--best-known", action="store_true", help="in a run's place, the best known designs for its settings"
+    )
+    flags.add_workspace(parser)
 
 
 def _front(parser: ArgumentParser) -> None:

@@ -3,10 +3,11 @@
 import sys
 from argparse import Namespace
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from paretoscope.cli.flags import given_choice
+from paretoscope.cli.flags import flag_for, given_choice, given_what_if
 from paretoscope.cli.progress import say
 from paretoscope.engine.errors import UserError
 from paretoscope.engine.pareto import choice, export
@@ -15,6 +16,7 @@ from paretoscope.engine.pareto.knees import knees
 from paretoscope.engine.runs import archive, files
 from paretoscope.engine.runs.folder import Run
 from paretoscope.engine.words import counted
+from paretoscope.engine.workspace import Workspace
 
 
 def front(arguments: Namespace) -> None:
@@ -50,11 +52,14 @@ def pack(arguments: Namespace) -> None:
 
 
 def _open(arguments: Namespace) -> tuple[Front, export.DesignModel | None]:
+    what_if = given_what_if(arguments)
     if arguments.source.is_dir():
         run = Run(arguments.source)
-        return _front_of_run(run, arguments).where(*arguments.where), run.model()
-    if arguments.sampled:
-        raise UserError("--sampled is for runs; a file has only the scores that it holds.")
+        designs = _with_objectives(_front_of_run(run, what_if, arguments), arguments)
+        return designs.where(*arguments.where), run.model(**what_if)
+    switches = [name for name in ("sampled", "best_known") if getattr(arguments, name)]
+    if for_runs := [*switches, *what_if]:
+        raise UserError(f"{flag_for(for_runs[0])} is for runs; a file has only the scores that it holds.")
     from paretoscope.engine.imports import objectives, sheet
 
     table = sheet.read_file(arguments.source, arguments.decimal)
@@ -64,12 +69,36 @@ def _open(arguments: Namespace) -> tuple[Front, export.DesignModel | None]:
     return designs.where(*arguments.where), None
 
 
-def _front_of_run(run: Run, arguments: Namespace) -> Front:
-    """Other columns may be its objectives. Each keeps its model's direction unless it is given one."""
-    designs = run.front(sampled=arguments.sampled)
+def _front_of_run(run: Run, what_if: dict[str, Any], arguments: Namespace) -> Front:
+    model = run.model_class()
+    if strange := what_if.keys() - model.what_if.keys():
+        raise UserError(f"{flag_for(min(strange))} does not apply to a run of the model {model.name!r}.")
+    if arguments.best_known:
+        return _best_known(run, what_if, arguments)
+    designs = run.front(sampled=arguments.sampled, **what_if)
     if designs.sampled:
         why = "as the search saw them" if arguments.sampled else "since the run has not ended"
         say(f"The scores are sampled, {why}.")
+    if what_if:
+        say("What if: the run's designs are scored again, not evolved.")
+    return designs
+
+
+def _best_known(run: Run, what_if: dict[str, Any], arguments: Namespace) -> Front:
+    from paretoscope.engine.studies import libraries
+
+    if arguments.sampled:
+        raise UserError("The best known designs have no sampled scores. Ask for one or the other.")
+    workspace = Workspace(arguments.workspace)
+    if not libraries.library_of(run.model(**what_if), workspace):
+        say(f"Searching for a library of good designs, once, in {workspace.root}. It takes about a minute.")
+    designs = libraries.best_known(run, workspace.root, **what_if)
+    say("These are the best known designs; better ones may exist.")
+    return designs
+
+
+def _with_objectives(designs: Front, arguments: Namespace) -> Front:
+    """Other columns may be a run's objectives. Each keeps its model's direction unless it is given one."""
     own = [measure.name for measure in designs.objectives]
     names = own if arguments.objectives in ([], ["all"]) else list(dict.fromkeys(arguments.objectives))
     for name in names:

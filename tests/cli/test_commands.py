@@ -7,6 +7,7 @@ import sys
 import numpy as np
 import pytest
 
+from paretoscope import best_known
 from paretoscope.cli import run_command
 from paretoscope.engine.pareto.choice import pick
 from paretoscope.engine.runs.folder import Run
@@ -220,3 +221,34 @@ def test_help_loads_nothing_heavy():
         [sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, check=True
     ).stdout.split()
     assert "argparse" in loaded and not {"pydantic", "numpy", "numba", "dash", "pandas"} & set(loaded)
+
+
+def test_front_and_pick_under_what_if_values_and_from_the_best_known(call):
+    run = Run(GALLERY / "ageing")
+    world = ("--damage", "0.2", "--lifespan=120")
+    for flags, front in (
+        ((), run.front(damage=0.2, lifespan=120)),
+        (("--best-known",), best_known(run, damage=0.2, lifespan=120)),
+    ):
+        assert len(rows_of(call("front", *world, run.path, *flags)[1])) == len(front.optimal)
+        (picked,) = json.loads(
+            call("pick", run.path, "--weights=4,0.009,2", "--format=json", *world, *flags)[1]
+        )
+        assert picked["error"] == front.table["error"][pick(front, [4, 0.009, 2])]
+        assert (picked["damage"], picked["lifespan"]) == (0.2, 120)
+
+
+@pytest.mark.parametrize(
+    ("source", "flags", "words"),
+    [
+        (GALLERY / "ageing", ["--damage=7"], "Damage rate"),
+        (GALLERY / "ageing", ["--leak=0.5"], "--leak does not apply"),
+        (GALLERY / "ageing", ["--best-known", "--sampled"], "one or the other"),
+        (GALLERY / "ageing", ["--damag3=1"], "unrecognized"),
+        (GALLERY / "reservoir", ["--best-known"], "has no library"),
+        (DATA / "format-1" / "ageing.csv", ["--damage=0.1"], "--damage is for runs"),
+    ],
+)
+def test_a_what_if_that_cannot_apply_is_refused(call, source, flags, words):
+    code, out, err = call("front", source, *flags)
+    assert code != 0 and out == "" and words in err
