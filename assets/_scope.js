@@ -6,13 +6,13 @@ window.scope = {
     return element;
   },
 
-  // A number to three digits, or whole if it is large.
-  format(value) {
+  // A number to so many digits, or whole if it is larger.
+  format(value, digits = 3) {
     if (!Number.isFinite(value)) return "–";
     const size = Math.abs(value);
-    if (size >= 1e9 || (size > 0 && size < 1e-4)) return value.toExponential(2);
-    const digits = size >= 1000 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 };
-    return value.toLocaleString("en", digits);
+    if (size >= 1e9 || (size > 0 && size < 1e-4)) return value.toExponential(digits - 1);
+    const wholeDigits = size.toFixed().length;
+    return value.toLocaleString("en", { maximumSignificantDigits: Math.max(digits, wholeDigits) });
   },
 
   // Move a range input, and colour its track up to the thumb.

@@ -3,7 +3,7 @@
 (() => {
   const scope = window.scope;
   const ACTS_ONCE = "[data-action], [data-upload], [data-go], [data-open], [data-close], [data-image]";
-  const DRAGGED_KEYS = ["weights", "row", "camera"]; // they change all the time, and no control shows them
+  const DRAGGED_KEYS = ["weights", "row", "camera", "zoom", "typed"]; // they change all the time, and no control shows them
   const all = (selector) => document.querySelectorAll(selector);
   const specOf = (control, kind) => JSON.parse(control.dataset[kind]);
   const current = ({ key, fallback }) => scope.view[key] ?? fallback;
@@ -36,13 +36,15 @@
     const show = (value) => {
       select.value = value;
     };
+    const values = [...select.options].map((option) => option.value);
     if (spec.action) scope.showInForce(select, spec, show);
-    else show(current(spec));
+    else show(values.includes(String(current(spec))) ? current(spec) : spec.fallback);
   }
 
   function showChoice(button) {
     const spec = specOf(button, "choice");
-    button.ariaPressed = current(spec) === (spec.value ?? true);
+    const isOnOffer = spec.values?.includes(current(spec)) ?? true;
+    button.ariaPressed = (isOnOffer ? current(spec) : spec.fallback) === (spec.value ?? true);
   }
 
   function showAddress(link) {
@@ -56,8 +58,8 @@
     all("[data-go]").forEach(showAddress);
   };
 
-  function setKey({ key, fallback, also }, value) {
-    scope.set({ ...also, [key]: value === fallback ? null : value }, true);
+  function setKey({ key, fallback, also, alsoByOption }, value) {
+    scope.set({ ...also, [key]: value === fallback ? null : value, ...alsoByOption?.[value] }, true);
   }
 
   function fieldsOf(form) {
@@ -70,13 +72,8 @@
     choice(button) {
       const spec = specOf(button, "choice");
       setKey(spec, spec.value ?? !current(spec));
-      const below = button.closest(".tabs")?.getBoundingClientRect().top - 0.4 * innerHeight;
-      if (below > 0) scrollBy({ top: below, behavior: "smooth" }); // or the new tab would open out of sight
     },
-    set(button) {
-      scope.set(specOf(button, "set"), true);
-      if ("top" in button.dataset) scrollTo({ top: 0, behavior: "smooth" });
-    },
+    set: (button) => scope.set(specOf(button, "set"), true),
     dim: () => scope.set({ theme: scope.view.theme === "dark" ? "light" : "dark" }),
     go: (link) => scope.go(specOf(link, "go")),
     open: (button) => document.getElementById(button.dataset.open).showModal(),
@@ -122,7 +119,7 @@
 
   function closeWhatIsLeft(target) {
     for (const menu of all("details.menu[open]")) {
-      if (!menu.contains(target) || target.closest(".menu-item")) menu.open = false;
+      if ((target.isConnected && !menu.contains(target)) || target.closest(".menu-item")) menu.open = false;
     }
     const isOnBackdrop = target.matches("dialog");
     if (isOnBackdrop || target.closest("[data-go], [data-close]")) target.closest("dialog")?.close();
@@ -147,8 +144,15 @@
     else setKey(spec, target.value);
   });
 
-  // A form may name a key of the view that was worked out from its fields.
+  function keepTyped({ name, value }, form) {
+    const typed = scope.view.typed ?? {};
+    scope.set({ typed: { ...typed, [form]: { ...typed[form], [name]: value } } });
+  }
+
+  // A form may keep what is typed, and name a key of the view that was worked out from its fields.
   document.addEventListener("input", ({ target }) => {
+    const form = target.closest("[data-form]")?.dataset.form;
+    if (form && target.name) keepTyped(target, form);
     const key = target.closest("[data-outdates]")?.dataset.outdates;
     if (key) scope.set({ [key]: null });
   });

@@ -3,6 +3,7 @@
   const scope = window.scope;
   const LASSO_CORNERS = 40;
   const CLICK_SLACK = 4; // pixels that the pointer may move in a click
+  const SETTLING = 250; // milliseconds until a camera has come to rest
   const rounded = (value, digits) => Number(value.toPrecision(digits));
   const isDeep = (plot) => scope.scenesOf(plot.layout).length > 0;
 
@@ -20,13 +21,15 @@
       plot.hovered = undefined;
     });
     plot.on("plotly_click", ({ points }) => {
-      if (!isDeep(plot)) click(points[0]?.customdata);
+      if (!isDeep(plot)) click(plot, points[0]?.customdata);
     });
     plot.on("plotly_selected", (selection) => select(plot, selection ?? {}));
     plot.on("plotly_relayout", (change) => {
       turn(plot, change);
+      scope.keepZoom(plot, change);
       scope.placeMarker(plot);
     });
+    plot.on("plotly_doubleclick", () => scope.dropZoom(plot));
   };
 
   function press(plot, event) {
@@ -44,7 +47,7 @@
   function release(plot, event) {
     if (!plot.pressed) return;
     const moved = Math.hypot(event.clientX - plot.pressed.clientX, event.clientY - plot.pressed.clientY);
-    if (moved < CLICK_SLACK && isDeep(plot)) click(plot.hovered);
+    if (moved < CLICK_SLACK && isDeep(plot)) click(plot, plot.hovered);
     setTimeout(() => {
       plot.pressed = null;
       scope.render(plot);
@@ -52,8 +55,9 @@
   }
 
   // A point's `customdata` is a row to select, or what `on_click` of components/core/figures.py makes.
-  function click(data) {
-    if (Number.isInteger(data)) scope.set({ selected: data }, true);
+  function click(plot, data) {
+    const { population } = plot.layout.meta;
+    if (Number.isInteger(data)) scope.set({ selected: population ? `${population}:${data}` : data }, true);
     if (typeof data !== "string") return;
     const { go, set } = JSON.parse(data);
     if (go) scope.go(go);
@@ -65,13 +69,23 @@
     const key = Object.keys(change).find((name) => name.endsWith(".camera"));
     if (!key) return;
     plot.wasTurned = true;
-    const camera = change[key];
+    const isOwnDoing = Object.keys(change).filter((name) => name.endsWith(".camera")).length > 1;
+    if (isOwnDoing) return;
+    const scene = key.split(".")[0];
+    shareCamera(plot, change[key]);
+    // Plotly tells of a turn of the wheel before the camera has followed it.
+    clearTimeout(plot.settling);
+    plot.settling = setTimeout(() => plot.pressed || shareCamera(plot, scope.cameraOf(plot, scene)), SETTLING);
+  }
+
+  function shareCamera(plot, camera) {
     const scenes = scope.scenesOf(plot.layout);
+    if (!camera || !plot.isConnected) return;
     if (plot.layout.meta.shareCamera) {
       const numbers = [camera.eye, camera.center].flatMap(({ x, y, z }) => [x, y, z]);
       plot.camera = numbers.map((value) => Number(value.toFixed(3)));
       scope.set({ camera: plot.camera });
-    } else if (scenes.length > 1 && Object.keys(change).length === 1) {
+    } else if (scenes.length > 1) {
       Plotly.relayout(plot, Object.fromEntries(scenes.map((name) => [`${name}.camera`, camera])));
     }
   }

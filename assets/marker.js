@@ -18,7 +18,11 @@
     return shares.map((share, index) => (share / largest) * scope.weightLimits()[index]);
   };
 
-  const valueIn = (column) => (column === FIRST_WEIGHT ? scope.weights()[0] : scope.chosen[column]);
+  // The weights say nothing of a clicked design.
+  function valueIn(column) {
+    if (column !== FIRST_WEIGHT) return scope.chosen[column];
+    return scope.isClicked ? NaN : scope.weights()[0];
+  }
 
   function pointOf({ x, y, z, axes }) {
     const point = { x: valueIn(x), y: valueIn(y), axes };
@@ -33,7 +37,7 @@
       points.push({ x, y: (valueIn(name) - low) / (high - low) });
     }
     if (path) points.push(path[Math.min(scope.view.step ?? 0, path.length - 1)]);
-    if (triangle && scope.weightLimits()?.length === 3) points.push(placeInTriangle());
+    if (triangle && !scope.isClicked && scope.weightLimits()?.length === 3) points.push(placeInTriangle());
     return points.filter(({ x, y, z = 0 }) => [x, y, z].every(Number.isFinite));
   };
 

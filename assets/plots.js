@@ -1,9 +1,13 @@
 // Draws the server's figures.
 (() => {
   const scope = window.scope;
-  const CONFIG = { displayModeBar: false, showTips: false, doubleClick: "reset" };
+  const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false };
   const TYPE_SIZE = 12; // figures are made for this, and zoomed whole to match the page's type
-  const COLOUR_BAR_WIDTH = 60;
+  const TICK_SPACING = 75; // pixels, as are the next two
+  const TITLES_WIDTH = 110;
+  const TITLES_HEIGHT = 50;
+  const BOX_WIDTH = 1.06; // of a scene's box from its own camera, in heights of the scene
+  const BOX_HEIGHT = 0.86;
   // Plots outlive their place in the page: a new 3D plot would take one of the browser's few WebGL contexts.
   const plots = new Map();
   const vector = ([x, y, z]) => ({ x, y, z });
@@ -15,7 +19,7 @@
 
   function plotFor(canvas, scenes) {
     const name = `${canvas} ${scenes}`;
-    if (!plots.has(name)) plots.set(name, scope.element("div", { className: "plot" }));
+    if (!plots.has(name)) plots.set(name, scope.element("div", { className: "plot", canvas }));
     return plots.get(name);
   }
 
@@ -44,16 +48,24 @@
     const zoom = Number.parseFloat(getComputedStyle(plot).fontSize) / TYPE_SIZE;
     plot.style.setProperty("--zoom", zoom.toFixed(2));
     const { clientWidth: width, clientHeight: height } = plot;
-    const size = `${width} ${height}`;
-    if (plot.pressed || !width || !height || plot.drawnAt === size) return;
-    plot.drawnAt = size;
+    const ranges = scope.zoomOf(plot);
+    const frame = JSON.stringify([width, height, ranges]);
+    if (plot.pressed || !width || !height || plot.drawnAt === frame) return;
+    plot.drawnAt = frame;
     const layout = { ...structuredClone(plot.figure.layout), width, height };
-    for (const name of scope.scenesOf(layout)) layout[name].camera = cameraFor(plot, name);
+    for (const [axis, range] of Object.entries(ranges))
+      Object.assign(layout[axis], { range: [...range], autorange: false });
+    for (const name of scope.scenesOf(layout)) {
+      layout[name].camera = cameraFor(plot, name);
+      for (const axis of ["xaxis", "yaxis", "zaxis"]) layout[name][axis].nticks ??= tickCount(width, height);
+    }
     await Plotly.react(plot, plot.figure.data, layout, CONFIG);
     scope.listenTo(plot);
     scope.followCamera(plot, scope.placeMarker);
     showStep(plot);
   };
+
+  const tickCount = (width, height) => Math.max(3, Math.min(6, Math.floor(Math.min(width, height) / TICK_SPACING)));
 
   function cameraFor(plot, name) {
     const { meta, [name]: scene } = plot.figure.layout;
@@ -70,10 +82,13 @@
   // Plotly fits a scene to its height alone, so the camera steps back from a narrow one.
   function distanceToFit(plot, scene) {
     const [left, right] = scene.domain?.x ?? [0, 1];
-    const hasColourBar = plot.figure.data.some((trace) => trace.marker?.colorbar ?? trace.colorbar);
-    const width = (plot.clientWidth - (hasColourBar ? COLOUR_BAR_WIDTH : 0)) * (right - left);
-    const aspect = scene.zaxis?.title?.text ? 1.36 : 1.1;
-    return Math.max(1, (aspect * plot.clientHeight) / width);
+    const width = plot.clientWidth * (right - left);
+    const [bottom, top] = scene.domain?.y ?? [0, 1];
+    const height = plot.clientHeight * (top - bottom);
+    if (!scene.zaxis?.title?.text) return Math.max(1, (1.1 * height) / width);
+    // Titles and ticks keep their size in pixels, however small the scene is.
+    const needed = (BOX_WIDTH * height) / (width - TITLES_WIDTH);
+    return Math.max(1, needed, (BOX_HEIGHT * height) / (height - TITLES_HEIGHT));
   }
 
   function showStep(plot) {
@@ -86,6 +101,7 @@
     for (const plot of plots.values()) {
       if (!plot.isConnected || !plot.layout?.meta) continue;
       if (detail.includes("step")) showStep(plot);
+      if (detail.includes("zoom")) scope.render(plot);
       const wasTurnedElsewhere = detail.includes("camera") && scope.view.camera !== plot.camera;
       if (plot.layout.meta.shareCamera && wasTurnedElsewhere) {
         plot.drawnAt = null;

@@ -31,8 +31,7 @@
   scope.queryOf = (view) => {
     const query = new URLSearchParams();
     for (const [key, value] of Object.entries(view)) {
-      const isShared = ["link", "population"].includes(scopeOf(key));
-      if (isShared && value !== null) query.set(key, encode(value));
+      if (scopeOf(key) === "link" && value !== null) query.set(key, encode(value));
     }
     return `?${query}`.replaceAll("%2C", ",").replaceAll("%2F", "/");
   };
@@ -65,17 +64,8 @@
     return Object.fromEntries(Object.entries(scope.view).filter(([key]) => test(scopeOf(key))));
   }
 
-  function showsOtherPopulation(patch) {
-    const changes = (key) => key in patch && scope.differs(patch[key], scope.view[key]);
-    const followsCheckpoints = scope.view.version !== undefined && scope.view.frame === undefined;
-    return changes("frame") || (followsCheckpoints && changes("version"));
-  }
-
   // Change some keys; null removes one. With `remember`, Back undoes the change.
-  scope.set = (patch, remember = false) => {
-    const kept = showsOtherPopulation(patch) ? keysWhere((own) => own !== "population") : scope.view;
-    adopt({ ...kept, ...patch }, remember);
-  };
+  scope.set = (patch, remember = false) => adopt({ ...scope.view, ...patch }, remember);
 
   // Also have the panels that list what is in the workspace drawn again.
   scope.refresh = (patch) => scope.set({ ...patch, changes: (scope.view.changes ?? 0) + 1 });
@@ -85,6 +75,7 @@
     const lasting = view.run === scope.view.run ? ["viewer", "run"] : ["viewer"];
     const kept = keysWhere((own) => lasting.includes(own));
     adopt({ ...view, ...kept, visit: scope.view.visit + 1 }, remember);
+    if (remember) scrollTo(0, 0);
   };
 
   function applyTheme() {

@@ -5,9 +5,10 @@
   const SLIDER_STEPS = 500;
   const SPACE = "\u00a0"; // no line breaks inside a term
   let front = null; // from components/explore/weights.py
-  let described = null; // the server's latest word on one design: {row, values}
+  let described = null; // the server's latest word on one design: see components/explore/design.py
 
   scope.chosen = {}; // the chosen design's values by column
+  scope.isClicked = false;
   scope.weightLimits = () => front?.objectives.map((objective) => objective.most);
 
   scope.weights = () => {
@@ -16,7 +17,9 @@
   };
 
   function unpack(base64) {
-    const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+    const letters = atob(base64);
+    const bytes = new Uint8Array(letters.length);
+    for (let place = 0; place < bytes.length; place++) bytes[place] = letters.charCodeAt(place);
     return new Float64Array(bytes.buffer);
   }
 
@@ -35,20 +38,51 @@
     choose();
   };
 
-  // The chosen design's row, and its place among the optimal ones or -1. `total` is the least Ω.
-  function choice() {
-    if (Number.isInteger(scope.view.selected)) {
-      const row = scope.view.selected;
-      return { row, index: front?.rows.indexOf(row) ?? -1, reason: "you clicked" };
-    }
-    if (!front?.rows.length) return { row: null, index: -1, reason: "" };
-    const { index, total } = scope.best(front.terms, scope.weights(), front.rule);
-    return { row: front.rows[index], index, total, reason: "minimises Ω" };
+  // A name is a row, or a population and a row (components/core/designs.py).
+  function rowOnShow(name) {
+    if (Number.isInteger(name)) return name;
+    const [population, row] = String(name).split(":");
+    return population === front?.population ? Number(row) : null;
   }
 
+  // The chosen design's row, and its place among the optimal ones or -1. `total` is the least Ω.
+  function choice() {
+    const { selected = null } = scope.view;
+    const word = (described?.selected ?? null) === selected ? described : null;
+    if (selected !== null && word?.isClicked !== false) {
+      const row = rowOnShow(selected) ?? (word?.population === front?.population ? word?.row : null) ?? null;
+      return { row, index: front?.rows.indexOf(row) ?? -1, isClicked: true, values: word?.values };
+    }
+    if (!front?.rows.length) return { row: null, index: -1 };
+    const { index, total } = scope.best(front.terms, scope.weights(), front.rule);
+    const row = front.rows[index];
+    const isDescribed = described?.row === row && described.population === front.population;
+    return { row, index, total, values: isDescribed ? described.values : {} };
+  }
+
+  // The rows that some place of one slider picks. A design wins over one unbroken stretch of it.
+  scope.rowsWithinReach = () => {
+    const rows = new Set();
+    for (const [column, { most }] of (front?.rows.length ? front.objectives : []).entries()) {
+      const weightsAt = (step) => scope.weights().with(column, (step * most) / SLIDER_STEPS);
+      const pick = (step) => front.rows[scope.best(front.terms, weightsAt(step), front.rule).index];
+      const halve = (low, high, lowRow, highRow) => {
+        rows.add(lowRow).add(highRow);
+        if (lowRow === highRow || high - low < 2) return;
+        const middle = (low + high) >> 1;
+        const middleRow = pick(middle);
+        halve(low, middle, lowRow, middleRow);
+        halve(middle, high, middleRow, highRow);
+      };
+      halve(0, SLIDER_STEPS, pick(0), pick(SLIDER_STEPS));
+    }
+    return [...rows];
+  };
+
   function choose() {
-    const { row, index, total, reason } = choice();
-    scope.chosen = described?.row === row ? { ...described.values } : {};
+    const { row, index, total, isClicked = false, values } = choice();
+    scope.isClicked = isClicked;
+    scope.chosen = { ...values };
     if (index >= 0) {
       for (const [column, { name }] of front.objectives.entries())
         scope.chosen[name] = front.values[column][index];
@@ -57,7 +91,8 @@
     showNumbers();
     say("formula", front?.rows.length ? formula(total) : "");
     say("scaling", front?.scaling ?? "");
-    say("chosen-by", reason);
+    const reason = total === undefined ? "" : "minimises Ω";
+    say("chosen-by", isClicked ? "you clicked" : reason);
     scope.placeMarkers();
     if (scope.differs(row, scope.view.row)) scope.set({ row });
   }
@@ -71,20 +106,21 @@
     const holder = document.getElementById(id);
     if (!holder) return [];
     const objectives = front?.objectives ?? [];
-    const builtFrom = JSON.stringify(objectives);
+    const builtFrom = JSON.stringify(objectives.map(({ label, most }) => [label, most]));
     if (holder.builtFrom !== builtFrom) holder.replaceChildren(...objectives.map(make));
     holder.builtFrom = builtFrom;
     return [...holder.children];
   }
 
-  function makeSlider({ label, most }, column) {
+  function makeSlider({ label, short, most }, column) {
     const input = element("input", { type: "range", min: 0, max: most, step: most / SLIDER_STEPS });
+    input.ariaLabel = `Weight of ${label}`;
     input.addEventListener("input", () => {
       scope.set({ weights: scope.weights().with(column, input.valueAsNumber), selected: null });
     });
-    const symbol = element("i", {}, " λ", element("sub", {}, column + 1));
-    const name = element("span", {}, label, symbol);
-    return element("label", { className: "slider", title: label }, name, element("output"), input);
+    const symbol = element("i", {}, "weight λ", element("sub", {}, column + 1), " ");
+    const value = element("span", {}, symbol, element("output"));
+    return element("label", { className: "slider", title: label }, element("span", {}, short), value, input);
   }
 
   function showSliders() {
@@ -96,9 +132,10 @@
   }
 
   function showNumbers() {
-    const make = ({ label }) => element("div", { title: label }, element("b"), element("span", {}, label));
+    const make = ({ label, short }) => element("div", { title: label }, element("span", {}, short), element("b"));
     for (const [column, box] of byObjective("numbers", make).entries()) {
-      box.firstChild.textContent = format(scope.chosen[front.objectives[column].name]);
+      const { name, digits } = front.objectives[column];
+      box.lastChild.textContent = format(scope.chosen[name], digits);
     }
   }
 

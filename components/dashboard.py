@@ -11,7 +11,7 @@ from dash import Dash, html
 from flask import Response, request, send_file
 
 from paretoscope.components.core.assets import ASSETS, PLOTLY_JS
-from paretoscope.components.server import endpoints, guard, jobs, wire
+from paretoscope.components.server import endpoints, guard, jobs
 from paretoscope.components.server.private_dash import PrivateDash, dash_globals_set_aside
 from paretoscope.engine.importing import IMPORT_LOCK
 from paretoscope.engine.workspace import Workspace
@@ -56,9 +56,8 @@ def build(
             add_log_handler=False,
             enable_mcp=False,
         )
-        app.layout = html.Div([html.Div(**PAGE_SLOT), *wire.stores(), *jobs.stores()])
+        app.layout = html.Div([html.Div(**PAGE_SLOT), *jobs.stores()])
         guard.protect(app.server, host, token)
-        wire.connect(app, answers)
         manager.connect(app, workspace)
         endpoints.connect(app.server, answers, manager, on_view)
         app.server.after_request(_with_known_type)

@@ -9,7 +9,6 @@ from paretoscope.components.core.context import Context
 from paretoscope.components.core.panel import Answer, region
 from paretoscope.components.core.view import Patch
 from paretoscope.components.explore import page as explore
-from paretoscope.components.explore.evolve import signals_of
 from paretoscope.components.exports import files as exports
 from paretoscope.components.library import listing
 from paretoscope.components.papers import page as papers
@@ -34,7 +33,7 @@ def page(context: Context) -> Answer:
     name = context.view[keys.PAGE]
     if name == "explore":
         content, identity = explore.layout(context)
-        patch |= signals_of(context.run) if context.model_class else {}
+        patch |= explore.signals(context)
     else:
         content = (studies if name == "studies" else papers).layout(context)
         identity = f"{name} {context.view[keys.STUDY]}"

@@ -113,15 +113,14 @@ class Explorer:
         return self._context().front
 
     @property
-    def row(self) -> int:
-        """The chosen design's row number in `front`."""
-        return self._context().row
+    def row(self) -> int | None:
+        """The chosen design's row number in `front`. None if it was clicked in another generation."""
+        return self._context().design.row
 
     @property
     def selected(self) -> pd.Series:
         """The chosen design's columns. Its name is its row's label."""
-        context = self._context()
-        return context.front.to_frame([context.row]).astype(object).iloc[0]
+        return self._context().design.alone.to_frame([0]).astype(object).iloc[0]
 
     @property
     def weights(self) -> list[float]:

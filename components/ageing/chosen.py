@@ -13,8 +13,8 @@ from paretoscope.engine.ageing.network import live_parts
 from paretoscope.engine.ageing.settings import ACCEPTABLE_ERROR, AgeingSettings
 
 CRITICAL = Key[keys.Number]("critical", ACCEPTABLE_ERROR)  # errors below it are acceptable
-# A design's row and then its cut links, so that the cuts lapse when another design is chosen.
-CUTS = Key[list[int]]("cuts", [], "population")
+# A design's name and then its cut links, so that the cuts rest while another design is chosen.
+CUTS = Key[list[keys.Ref]]("cuts", [])
 
 
 @dataclass(frozen=True)
@@ -46,18 +46,18 @@ def live_network(wiring: np.ndarray, regeneration: float) -> Network:
 
 
 def chosen_network(context: Context) -> Network:
-    table = context.source.front.table
-    row = context.row
-    network = live_network(table["wiring"][row], float(table["regeneration"][row]))
+    design = context.design
+    network = live_network(design["wiring"], float(design["regeneration"]))
     cuts = context.view[CUTS]
-    if not cuts or cuts[0] != row:
+    cut_design = context.find(cuts[0]) if cuts else None
+    if not (cut_design and cut_design.is_same_as(design)):
         return network
     links = set(network.cells.tolist())
     return replace(network, cuts=tuple(sorted(links.intersection(cuts[1:]))))
 
 
-def cuts_patch(row: int, cells: Sequence[int]) -> Patch:
-    return CUTS.to([row, *cells]) if cells else cleared(CUTS)
+def cuts_patch(ref: int | str, cells: Sequence[int]) -> Patch:
+    return CUTS.to([ref, *cells]) if cells else cleared(CUTS)
 
 
 def settings_of(context: Context) -> AgeingSettings:

@@ -25,7 +25,7 @@ class LinkCosts:
     """Exact errors. A click toggles a link: it cuts a whole one, and mends a cut one."""
 
     diagram: Diagram
-    row: int  # of the design
+    ref: int | str  # of the design
     intact_error: float
     error: float  # with the present cuts
     changes: np.ndarray  # of the error, if each link were toggled
@@ -40,11 +40,11 @@ class LinkCosts:
     height=22,
 )
 def cut(context: Context) -> Answer:
-    costs = link_costs(chosen_network(context), settings_of(context), context.row)
+    costs = link_costs(chosen_network(context), settings_of(context), context.design.ref)
     return Answer(draw_link_costs(costs, context.palette))
 
 
-def link_costs(network: Network, settings: AgeingSettings, row: int) -> LinkCosts:
+def link_costs(network: Network, settings: AgeingSettings, ref: int | str) -> LinkCosts:
     cells = network.cells.tolist()
     if len(cells) > MOST_LINKS:
         raise UserError(f"This network has {len(cells)} links; cutting is shown for up to {MOST_LINKS}.")
@@ -53,7 +53,7 @@ def link_costs(network: Network, settings: AgeingSettings, row: int) -> LinkCost
     rates = np.full(len(wirings), network.regeneration)
     intact_error, error, *errors_after = exact.errors(wirings, rates, settings)
     changes = np.array(errors_after) - error
-    return LinkCosts(diagram_of(network), row, intact_error, error, changes, cuts_after)
+    return LinkCosts(diagram_of(network), ref, intact_error, error, changes, cuts_after)
 
 
 def draw_link_costs(costs: LinkCosts, palette: Palette) -> Figure:
@@ -89,7 +89,7 @@ def _handles(costs: LinkCosts) -> Trace:
     blend = np.array([1 - HANDLE_PLACES, HANDLE_PLACES])
     verbs = np.where(diagram.is_cut, "Mend", "Cut")
     words = [f"{verb}: error {change:+.4f}" for verb, change in zip(verbs, costs.changes, strict=True)]
-    clicks = [figures.on_click(set=cuts_patch(costs.row, cuts)) for cuts in costs.cuts_after]
+    clicks = [figures.on_click(set=cuts_patch(costs.ref, cuts)) for cuts in costs.cuts_after]
     return figures.dots(
         (diagram.x @ blend).ravel().round(3),
         (diagram.y @ blend).ravel().round(3),

@@ -15,7 +15,7 @@ from paretoscope.components.core.theme import Palette
 from paretoscope.engine.ageing import exact
 from paretoscope.engine.ageing.model import AgeingModel
 from paretoscope.engine.ageing.settings import AgeingSettings
-from paretoscope.engine.table import Table, take
+from paretoscope.engine.table import Table
 from paretoscope.engine.words import counted
 
 CURVE_STEPS = 120
@@ -45,7 +45,7 @@ class Scores:
 
 @region("errors")
 def errors(context: Context) -> html.Dl:
-    design = take(context.source.front.table, [context.row])
+    design = context.design.alone.table
     return draw_scores(scores_of(design, context.model_as(AgeingModel)), with_cuts(context))
 
 
@@ -62,12 +62,13 @@ def scores_of(design: Table, model: AgeingModel) -> Scores:
 
 def draw_scores(scores: Scores, edited: Edited | None) -> html.Dl:
     facts = {
-        "Sampled, exact ε": f"{scores.sampled_error:.4f}, {scores.exact_error:.4f}",
+        "Sampled error": f"{scores.sampled_error:.4f}",
+        "Exact error": f"{scores.exact_error:.4f}",
         "Feasibility": f"{scores.feasibility:.0%}",
         "Lost in old age": f"{scores.lost_share:.1%}",
     }
     if edited:
-        facts[f"Exact ε with {edited.words}"] = f"{edited.design.table['error'][0]:.4f}"
+        facts[f"With {edited.words}"] = f"{edited.design.table['error'][0]:.4f}"
     return widgets.facts(facts)
 
 

@@ -18,7 +18,6 @@ from paretoscope.components.core.view import Key
 from paretoscope.components.explore.axes import drawn_note, thinned
 from paretoscope.engine.ageing.analysis import Logistic, fit_logistic
 from paretoscope.engine.ageing.model import AgeingModel
-from paretoscope.engine.ageing.settings import AgeingSettings
 from paretoscope.engine.errors import UserError
 from paretoscope.engine.pareto.choice import Rule, path_of_optima
 from paretoscope.engine.pareto.front import Front
@@ -30,16 +29,18 @@ MOST_SAMPLED = 1500
 
 
 def _map_controls(context: Context) -> list[html.Div | html.Button]:
-    slider = widgets.slider("Acceptable error", CRITICAL, CRITICAL_VALUES, css_class="inline")
-    settings = context.run.settings()
-    if isinstance(settings, AgeingSettings) and settings.method == "exact":
-        return [slider]
-    return [slider, widgets.switch("Front only", FRONT_ONLY)]
+    slider = widgets.slider("Acceptable error", CRITICAL, CRITICAL_VALUES)
+    return [slider] if _is_grid(context) else [slider, widgets.switch("Front only", FRONT_ONLY)]
+
+
+def _is_grid(context: Context) -> bool:
+    """Whether there is a design for each cell of C and ρ."""
+    return settings_of(context).method == "exact" or context.source.is_best_known
 
 
 @panel(
     "map",
-    "Connections against regeneration",
+    "Density map",
     "Where designs with an acceptable error lie: fewer links need faster regrowth.",
     controls=_map_controls,
     height=18,
@@ -51,7 +52,8 @@ def density_map(context: Context) -> Figure:
         advice = "Raise the acceptable error, or evolve for longer."
         raise UserError(f"No design has an error below {critical:g}. {advice}")
     # From the stored designs, so that the axis stands still under replay and filters.
-    most_links = np.quantile(context.stored().front.table["connections"], 0.998)
+    steady = context.source if context.source.is_best_known else context.stored()
+    most_links = np.quantile(steady.front.table["connections"], 0.998)
     up = acceptable.connections_axis(most_links + 1)
     return figures.figure(
         context.palette,
@@ -64,7 +66,7 @@ def density_map(context: Context) -> Figure:
 
 def map_of(context: Context) -> AcceptableMap:
     critical = context.view[CRITICAL]
-    if settings_of(context).method == "exact":
+    if _is_grid(context):
         return acceptable.least_errors(context.front, critical)
     return acceptable.acceptable_designs(context.front, critical, context.view[FRONT_ONLY])
 
@@ -144,22 +146,35 @@ class Optima:
 
 @panel(
     "optima",
-    "The best design's error against λ₁",
-    "With the other weights as they are now. A cliff is a jump to a very different design.",
+    "The optimum against λ₁",
+    "The error of the best design, with the other weights as they are now. "
+    "A cliff is a jump to a very different design.",
     height=18,
 )
-def optima(context: Context) -> Figure:
+def optima(context: Context) -> Answer:
     front = _filtered_front(context)
     weights = context.weights
     error_weights = np.linspace(0, max(context.weight_limits[0], weights[0]), 251)
     path = optima_of(front, weights, error_weights, context.normalize, context.view[keys.RULE])
-    return figures.figure(
+    clicked = context.clicked
+    place = clicked and place_on(path, clicked.row)
+    figure = figures.figure(
         context.palette,
         [optima_trace(path, context.palette)],
-        {"marks": [{"x": 0, "y": "error"}]},
+        {"marks": [{"x": 0, "y": "error"}], "path": place and [place]},
         xaxis=figures.axis("Weight of error λ₁"),
         yaxis=figures.axis(figures.label(front.measure("error")), rangemode="tozero"),
     )
+    return Answer(figure, note="The clicked design is not on this path." if clicked and not place else "")
+
+
+def place_on(path: Optima, row: int | None) -> dict[str, float] | None:
+    """The middle of the stretch where a design wins, if it does."""
+    (steps,) = np.nonzero(path.rows == row)
+    if len(steps) == 0:
+        return None
+    middle = steps[len(steps) // 2]
+    return {"x": path.error_weights[middle], "y": path.errors[middle]}
 
 
 def optima_of(

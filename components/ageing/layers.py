@@ -4,27 +4,24 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from paretoscope.components.ageing.chosen import CRITICAL, settings_of
-from paretoscope.components.core.cache import cached
+from paretoscope.components.ageing.chosen import CRITICAL
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import Trace
 from paretoscope.components.core.model_views import BENEATH, AxisRanges
 from paretoscope.components.core.theme import Palette
 from paretoscope.components.core.view import Key
-from paretoscope.components.explore.axes import Axis, thinned
-from paretoscope.components.explore.traces import MOST_VERTICES, mesh_of, points
+from paretoscope.components.explore.axes import Axis, visible
+from paretoscope.components.explore.traces import mesh_of, points
 from paretoscope.engine.ageing.analysis import figure_5_path
-from paretoscope.engine.ageing.settings import AgeingSettings
-from paretoscope.engine.gallery.exact_fronts import exact_front
 from paretoscope.engine.pareto.front import Front
 
 SHOW_PLANE = Key[bool]("show_plane", True)
 SHOW_PATH = Key[bool]("show_path", False)
-SHOW_EXACT = Key[bool]("show_exact", False)
+SHOW_BEST_KNOWN = Key[bool]("show_exact", False)
 LAYERS = {
     SHOW_PLANE: "The plane of acceptable error",
     SHOW_PATH: "Figure 5's path of optima",
-    SHOW_EXACT: "The exact front",
+    SHOW_BEST_KNOWN: "The best known front",
 }
 
 
@@ -39,10 +36,9 @@ def extra_traces(context: Context, columns: Sequence[str], ranges: AxisRanges) -
         traces += _plane_traces(view[CRITICAL], axes, palette)
     if view[SHOW_PATH] and len(front.optimal):
         traces.append(_path_trace(front, axes, palette))
-    if view[SHOW_EXACT] and set(columns) == {measure.name for measure in front.objectives}:
-        settings = settings_of(context)
-        exact = _exact_front(settings.task, settings.damage, settings.lifespan)
-        traces += _exact_traces(exact, axes, palette)
+    is_over_objectives = set(columns) == {measure.name for measure in front.objectives}
+    if view[SHOW_BEST_KNOWN] and is_over_objectives and (best := context.best_known):
+        traces += _best_known_traces(best.front, axes, palette)
     return traces
 
 
@@ -93,21 +89,16 @@ def _path_trace(front: Front, axes: list[Axis], palette: Palette) -> Trace:
     )
 
 
-@cached(8)
-def _exact_front(task: str, damage: float, lifespan: int) -> Front:
-    return exact_front(AgeingSettings.parse({"task": task, "damage": damage, "lifespan": lifespan}))
-
-
-def _exact_traces(exact: Front, axes: list[Axis], palette: Palette) -> list[Trace]:
+def _best_known_traces(best: Front, axes: list[Axis], palette: Palette) -> list[Trace]:
     """A mesh, unless the designs lie in a line."""
-    mesh = mesh_of(exact, thinned(exact.optimal, MOST_VERTICES), axes)
+    mesh = mesh_of(best, visible(best, best.optimal, axes), axes)
     if mesh is None:
         return []
     style = {
         "color": palette.series[1],
         "opacity": 0.5,
         "hoverinfo": "skip",
-        "name": "Exact front",
+        "name": "Best known",
         "showlegend": True,
     }
     return [mesh | style]

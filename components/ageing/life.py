@@ -50,12 +50,13 @@ def _player(context: Context) -> list[html.Div]:
     "Watch it age",
     "One lifetime. Links break and regrow; an answer is crossed out while it is wrong.",
     controls=_player,
+    is_played=True,
     span=3,
     height=22,
 )
 def watch(context: Context) -> Figure:
     network = chosen_network(context).after_cuts()
-    return draw_life(life_of(network, settings_of(context), seed=context.row), context.palette)
+    return draw_life(life_of(network, settings_of(context), seed=context.design.row or 0), context.palette)
 
 
 def life_of(network: Network, settings: AgeingSettings, seed: int) -> Life:

@@ -51,6 +51,7 @@ class Line:
 class Pressure:
     lines: dict[Plot, list[Line]]
     has_merged: bool  # with one replicate there is nothing to merge
+    has_no_damage: bool  # in some condition
 
 
 def pressure_of(outcomes: list[Outcome], study: str) -> Pressure:
@@ -58,13 +59,15 @@ def pressure_of(outcomes: list[Outcome], study: str) -> Pressure:
     return Pressure(
         lines={plot: _lines(measured, plot, study) for plot in PLOTS},
         has_merged=any(outcome.is_merged for outcome in measured),
+        has_no_damage=any(outcome.condition["damage"] == 0 for outcome in measured),
     )
 
 
 def _lines(outcomes: list[Outcome], plot: Plot, study: str) -> list[Line]:
     lines = []
     for value in sorted({outcome.condition[plot.fixed] for outcome in outcomes}):
-        group = [outcome for outcome in outcomes if outcome.condition[plot.fixed] == value]
+        on_axis = (outcome for outcome in outcomes if plot.place(outcome) > 0)  # which is logarithmic
+        group = [outcome for outcome in on_axis if outcome.condition[plot.fixed] == value]
         group.sort(key=plot.place)
         line = Line(
             name=f"{SYMBOLS[plot.fixed]} {value:g}",
@@ -98,6 +101,9 @@ def draw_pressure(pressure: Pressure, palette: Palette) -> Figure:
             if column > 0:
                 up |= _shared_with("y", grid.count - column)
             grid.add("", traces, across, up)
+    if pressure.has_no_damage:
+        corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 1, "xanchor": "right", "yanchor": "bottom"}
+        grid.layout["annotations"].append({"text": "δ = 0 has no place on the axes of δ and δ · τ", **corner})
     return grid.figure(palette, showlegend=True)
 
 

@@ -7,6 +7,7 @@ from paretoscope.components.ageing import (
     landscape,
     layers,
     life,
+    strategy,
     study,
     truth,
     wiring,
@@ -16,8 +17,9 @@ from paretoscope.components.core.model_views import ModelViews
 VIEWS = ModelViews(
     design=(wiring.circuit, errors.errors, errors.lifetime),
     edited=errors.with_cuts,
+    overview=(landscape.density_map, landscape.optima),
     tabs={
-        "Landscape": (landscape.density_map, landscape.feasibility, landscape.optima),
+        "Landscape": (strategy.strategy_map, landscape.density_map, landscape.feasibility),
         "Network": (life.watch, cutting.cut, wiring.matrices, truth.truth_table),
     },
     study=study.cards,

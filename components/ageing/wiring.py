@@ -21,10 +21,10 @@ from paretoscope.components.core.panel import panel
 from paretoscope.components.core.theme import Palette
 from paretoscope.engine.ageing.network import matrices as weight_matrices
 
-MATRIX_TITLES = ("Inputs → first layer", "First → second layer", "Second layer → output")
+MATRIX_TITLES = ("Inputs → first", "First → second", "→ Output")
 
 
-@panel("circuit", "Circuit", "Red links excite, blue ones inhibit.")
+@panel("circuit", "Circuit", "Red links excite, blue ones inhibit.", is_ready=True)
 def circuit(context: Context) -> Figure:
     return draw_circuit(diagram_of(chosen_network(context)), context.palette)
 

@@ -6,16 +6,17 @@ Each property reads the keys that it depends on, so a panel that uses it is draw
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from paretoscope.components.core import keys, sources, weighting
+from paretoscope.components.core import designs, filtering, keys, sources, weighting
+from paretoscope.components.core.designs import Design
 from paretoscope.components.core.sources import Origin, Source
 from paretoscope.components.core.theme import PALETTES, Palette
-from paretoscope.components.core.view import Patch, View
+from paretoscope.components.core.view import Patch, View, cleared
 from paretoscope.engine.errors import UserError
 from paretoscope.engine.model import Model
-from paretoscope.engine.pareto import choice
 from paretoscope.engine.pareto.front import Front
-from paretoscope.engine.runs.folder import Run
+from paretoscope.engine.runs.folder import Run, reached
 from paretoscope.engine.studies.folder import Study
+from paretoscope.engine.studies.libraries import Library, library_of
 from paretoscope.engine.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -32,10 +33,11 @@ class Context:
     registry: "Registry"
     may_change: bool = True  # guests may only look
     _versions: dict[str, int] = field(default_factory=dict)  # one answer sees one checkpoint of a live run
+    drawn_from: set[str] = field(default_factory=set)  # the population of the `source`, once that is read
 
     def at(self, view: Patch) -> "Context":
         """Another view altogether, in the same theme."""
-        return replace(self, view=View(view | keys.THEME.to(self.view[keys.THEME])))
+        return replace(self, view=View(view | keys.THEME.to(self.view[keys.THEME])), drawn_from=set())
 
     def unwatched(self, patch: Patch | None = None) -> "Context":
         """The same view, or nearly, for reading what the panel need not be drawn again for."""
@@ -90,9 +92,18 @@ class Context:
         return sources.load(origin, self._versions[key], frame, self.view[keys.SAMPLED])
 
     @property
+    def frame(self) -> int | None:
+        """The generation being replayed, if the run keeps it."""
+        frame = self.view[keys.FRAME]
+        if frame is None or not self.model_class:
+            return None
+        is_kept = frame in self.run.snapshots() or frame == reached(self.stored().state)
+        return frame if is_kept else None
+
+    @property
     def on_show(self) -> Source:
         """The designs of the generation on show, as they are stored."""
-        return self.stored(self.view[keys.FRAME])
+        return self.stored(self.frame)
 
     @property
     def what_if(self) -> dict[str, float]:
@@ -100,8 +111,30 @@ class Context:
 
     @property
     def source(self) -> Source:
-        """The designs on show, under any what-if values."""
-        return sources.scored_under(self.on_show, tuple(self.what_if.items()))
+        """The designs on show, the run's or the best known ones, under any what-if values."""
+        source = self.view[keys.BEST_KNOWN] and self.best_known
+        source = source or sources.scored_under(self.on_show, tuple(self.what_if.items()))
+        if source.population:
+            self.drawn_from.add(str(source.population))
+        return source
+
+    @property
+    def library(self) -> Library | None:
+        """None if the model has none, or it is yet to be built."""
+        self.view.watch(keys.LIBRARY)
+        model = self.model_class
+        return library_of(self.unwatched().model, self._workspace) if model and model.has_library else None
+
+    @property
+    def checkpoint(self) -> Source:
+        """The latest designs under their truest scores, whatever is on show."""
+        self.view.watch(keys.RUN, keys.VERSION, keys.STATE)
+        return self.unwatched(cleared(keys.SAMPLED)).stored()
+
+    @property
+    def best_known(self) -> Source | None:
+        library = self.library
+        return sources.best_known(library, self.checkpoint, self.model) if library else None
 
     @property
     def model(self) -> Model[Any]:
@@ -116,18 +149,17 @@ class Context:
         return model
 
     @property
+    def filtered(self) -> filtering.Filtered:
+        return filtering.filtered(filtering.filters_in(self.view), self.source.front)
+
+    @property
     def is_filtered(self) -> bool:
-        return any([self.view[keys.WHERE], self.view[keys.RANGES], self.view[keys.LASSO]])
+        return self.front is not self.source.front
 
     @property
     def front(self) -> Front:
         """The source within the filters."""
-        if not self.is_filtered:
-            return self.source.front
-        ranges = tuple(self.view[keys.RANGES].items())
-        return sources.filtered(
-            self.source.front, tuple(self.view[keys.WHERE]), ranges, self.view[keys.LASSO]
-        )
+        return self.filtered.front
 
     # The choice.
 
@@ -159,20 +191,31 @@ class Context:
         given = self.view[keys.WEIGHTS]
         return given if len(given) == len(self.on_show.front.objectives) else self.opening_weights
 
+    def find(self, ref: int | str) -> Design | None:
+        """A design that the view names. None if it is lost."""
+        return designs.find(ref, self.source, self.origin, self._workspace)
+
     @property
-    def row(self) -> int:
+    def clicked(self) -> Design | None:
+        selected = self.view[keys.SELECTED]
+        return None if selected is None else self.find(selected)
+
+    @property
+    def pinned(self) -> list[Design]:
+        return [design for design in map(self.find, self.view[keys.PINS]) if design]
+
+    @property
+    def design(self) -> Design:
         """The chosen design: the clicked one, or the best for the weights.
 
-        The browser makes the same choice, and keeps it in the view. So a panel need follow only
+        The browser makes the same choice, and keeps its row in the view. So a panel need follow only
         that, and is not drawn again for each step of a drag that changes nothing.
         """
         self.view.watch(keys.ROW)
-        count = len(self.source.front)
+        if clicked := self.clicked:
+            return clicked
+        source = self.source
         quiet = self.unwatched()
-        selected = quiet.view[keys.SELECTED]
-        if selected is None:
-            front = quiet.front if len(quiet.front.optimal) else self.front  # a refusal tells of the filters
-            return choice.pick(front, quiet.weights, quiet.normalize, quiet.view[keys.RULE])
-        if selected >= count:
-            raise UserError(f"The link selects design {selected:,}, but there are only {count:,}.")
-        return selected
+        front = quiet.front if len(quiet.front.optimal) else self.front  # a refusal tells of the filters
+        row = weighting.winner(front, tuple(quiet.weights), quiet.normalize, quiet.view[keys.RULE])
+        return designs.at_row(source, row)

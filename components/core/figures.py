@@ -9,6 +9,7 @@ A figure's `layout.meta` tells the browser's scripts what to do with it:
     parallel     [{name, low, high}]: the axes of parallel coordinates, to mark and to brush
     lasso        {columns, logs}: a lasso here filters the front
     triangle     dragging here sets the three weights
+    population   whose rows a click here names; a panel adds it by itself
     shareCamera  the camera is part of the view
 """
 
@@ -81,7 +82,6 @@ def _template(palette: Palette) -> dict[str, Any]:
         "showbackground": False,
         "showspikes": False,
         "gridcolor": palette.faint,
-        "nticks": 6,
     }
     scene_axes = dict.fromkeys(("xaxis", "yaxis", "zaxis"), axis_3d)
     return {

@@ -28,7 +28,10 @@ class Edited:
 class ModelViews:
     """What a model's `views` names. A model without gets the generic views alone."""
 
-    design: Sequence[Panel] = ()  # beside the surface
+    design: Sequence[
+        Panel
+    ] = ()  # in the right rail: all that are not plots, and two plots that are not tiles
+    overview: Sequence[Panel] = ()  # beside the surface in the first tab
     tabs: Mapping[str, Sequence[Panel]] = field(default_factory=dict)
     study: Callable[[Context], Sequence[Any]] = lambda _: ()  # the cards of a study
     colour: str = ""  # the column that colours the surface, if the front has it
@@ -39,6 +42,7 @@ class ModelViews:
 
     def all_parts(self) -> Iterator[Part]:
         yield from self.design
+        yield from self.overview
         for panels in self.tabs.values():
             yield from panels
         yield from self.layers

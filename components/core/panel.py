@@ -7,10 +7,10 @@ from functools import cached_property
 from typing import Any
 
 from dash import html
-from plotly.io.json import to_json_plotly
 
 from paretoscope.components.core import keys, widgets
 from paretoscope.components.core.context import Context
+from paretoscope.components.core.encoding import to_json
 from paretoscope.components.core.figures import Figure
 from paretoscope.components.core.view import Patch
 from paretoscope.engine.errors import UserError
@@ -41,19 +41,28 @@ class Panel:
     hint: str = ""  # one sentence on how to read it
     controls: Callable[[Context], Sequence[Any]] | None = None  # a row above it
     is_plot: bool = True
-    span: int = 2  # sixths of a row
-    height: float = 20  # rem
+    span: int = 2  # sixths of a row on a sheet; as a tile, one that spans all six has a row to itself
+    height: float = 20  # rem on a sheet; as a tile, its row's share of the height
     canvas: str = ""  # panels that are never on show together may share a plot, and so a WebGL context
+    applies: Callable[[Context], bool] = lambda _: True  # if not, it is not offered as a tile
+    is_played: bool = False  # its controls stay in sight on a tile
+    is_ready: bool = False  # it is cheap, so the browser fetches it for each design that a drag may pick
 
     def answer(self, context: Context) -> Answer:
         answer = self.draw(context)
         if not isinstance(answer, Answer):
             answer = Answer(figure=answer) if self.is_plot else Answer(children=answer)
+        if notes := set_aside_notes(context):
+            answer = replace(answer, note=" ".join([*notes, answer.note or ""]).strip())
+        if answer.figure and context.drawn_from:
+            answer.figure["layout"].setdefault("meta", {})["population"] = min(context.drawn_from)
         if answer.children is None or answer.identity:
             return answer
-        return replace(
-            answer, identity=hashlib.sha256(to_json_plotly(answer.children).encode()).hexdigest()[:16]
-        )
+        return replace(answer, identity=identity_of(answer.children))
+
+    @property
+    def is_wide(self) -> bool:
+        return self.span == 6
 
     @cached_property
     def controls_panel(self) -> "Panel | None":
@@ -80,38 +89,38 @@ class Panel:
             own["data-eager"] = ""
         return html.Div(**(own | attributes))
 
-    def card(
-        self, context: Context, enlarge: bool = False, tools: Sequence[Any] = (), **attributes: Any
-    ) -> html.Section:
-        """The slot with its title, hint, controls and export buttons."""
+    def body(self, **attributes: Any) -> list[html.Div | html.P]:
+        """The slot, and the line for its notes."""
         if self.is_plot:
-            tools = [*self._image_buttons(), *tools]
             attributes |= {"role": "img", "aria-label": self.title}
-        if self.is_plot and enlarge:
-            tools = [*tools, widgets.setter("Enlarge", keys.FOCUS.to(self.key), quiet=True, data={"top": ""})]
+        return [self.slot(**attributes), html.P(className="note live")]
+
+    def card(self, context: Context) -> html.Section:
+        """The body with its title, hint, controls and export buttons."""
+        tools = html.Div(self.image_buttons(), className="tools")
         return html.Section(
             [
-                html.Div([html.H3(self.title), html.Div(tools, className="tools")], className="row apart"),
+                html.Div([html.H3(self.title), tools], className="row apart"),
                 widgets.hint(self.hint) if self.hint else None,
-                self._controls_slot(context),
-                self.slot(**attributes),
-                html.P(className="note live"),
+                self._filled_controls(context),
+                *self.body(),
             ],
             className="card",
             id=f"{self.key}-card",
             style={"--span": self.span, "--height": f"{self.height}rem"},
         )
 
-    def _image_buttons(self) -> list[html.Button]:
+    def image_buttons(self) -> list[html.Button]:
         return [
             widgets.button(
                 form, quiet=True, data={"image": form.lower(), "name": self.key}, title=f"Save as {form}"
             )
             for form in ("PNG", "SVG")
+            if self.is_plot
         ]
 
-    def _controls_slot(self, context: Context) -> html.Div | None:
-        """Filled already, so that the plot below has its final size from the start."""
+    def _filled_controls(self, context: Context) -> html.Div | None:
+        """So that the plot below has its final size from the start."""
         if self.controls_panel is None:
             return None
         first = self.controls_panel.answer(context.unwatched())
@@ -119,6 +128,15 @@ class Panel:
         return self.controls_panel.slot(
             eager=True, children=first.children, className="row controls", **identity
         )
+
+
+def identity_of(children: Any) -> str:
+    return hashlib.sha256(to_json(children)).hexdigest()[:16]
+
+
+def set_aside_notes(context: Context) -> list[str]:
+    values = dict.fromkeys(map(str, context.view.set_aside.values()))
+    return [f"“{value:.40}” does not apply here, and is set aside." for value in values]
 
 
 def panel(key: str, title: str = "", hint: str = "", **options: Any) -> Callable[[Draw], Panel]:
@@ -131,6 +149,6 @@ def region(key: str, title: str = "", hint: str = "", **options: Any) -> Callabl
     return panel(key, title, hint, is_plot=False, **options)
 
 
-def grid_columns(context: Context, key: str) -> int | None:
-    """Small multiples stand in a row, but in two columns when their panel is enlarged."""
-    return 2 if context.view[keys.FOCUS] == key else None
+def grid_columns(context: Context) -> int | None:
+    """Small multiples stand in a row, but in two columns where their place is not wide."""
+    return 2 if context.view[keys.COMPACT] else None

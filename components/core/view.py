@@ -14,10 +14,9 @@ from paretoscope.engine.errors import UserError
 Value = TypeVar("Value")
 Patch = dict[str, Any]  # values by their keys' names; None removes one
 
-# How long a key keeps its value. Only those of the first two kinds are part of a link.
+# How long a key keeps its value.
 Scope = Literal[
-    "link",  # until the user goes elsewhere
-    "population",  # until then, or until another generation is shown: row numbers mean nothing there
+    "link",  # until the user goes elsewhere; only these are part of a link
     "visit",  # until the user goes elsewhere
     "run",  # for as long as the same run is on show
     "viewer",  # wherever the user goes
@@ -35,7 +34,7 @@ class Key(Generic[Value]):
 
     @property
     def is_shared(self) -> bool:
-        return self.scope in ("link", "population")
+        return self.scope == "link"
 
     def to(self, value: Value) -> Patch:
         """The patch that sets it. Patches combine with `|`."""
@@ -45,10 +44,8 @@ class Key(Generic[Value]):
         try:
             return self._adapter.validate_python(value)
         except ValidationError:
-            raise self.misfit(value) from None
-
-    def misfit(self, value: Any) -> UserError:
-        return UserError(f"The link asks for {value!r:.60} as {self.name!r}, which does not fit here.")
+            words = f"The link asks for {value!r:.60} as {self.name!r}, which does not fit here."
+            raise UserError(words) from None
 
     @cached_property
     def _adapter(self) -> TypeAdapter[Value]:
@@ -73,6 +70,7 @@ class View:
     def __init__(self, values: Mapping[str, Any]) -> None:
         self._values = {name: value for name, value in values.items() if value is not None}
         self.read: set[str] = set()  # the keys that the panel being drawn depends on
+        self.set_aside: dict[str, Any] = {}  # by key, the values that it could not use
 
     def __getitem__(self, key: Key[Value]) -> Value:
         self.watch(key)
@@ -81,13 +79,16 @@ class View:
     def choice(
         self, key: Key[Value | None], choices: Collection[Value], default: Value | None = None
     ) -> Value:
-        """For a key whose values depend on what is on show. The default is the first of the choices."""
+        """For a key whose values depend on what is on show. The default is the first of the choices.
+
+        A value that is not on offer is set aside, and applies again once it is.
+        """
         value = self[key]
-        if value is None:
-            return next(iter(choices)) if default is None else default
-        if value not in choices:
-            raise key.misfit(value)
-        return value
+        if value is not None and value in choices:
+            return value
+        if value is not None:
+            self.set_aside[key.name] = value
+        return next(iter(choices)) if default is None else default
 
     def members(self, family: KeyFamily[Value | None]) -> dict[str, Value]:
         """The values of those that are set, by the ends of their names."""

@@ -1,13 +1,28 @@
-"""Where the λ sliders start, and where they end."""
+"""Where the λ sliders start and end, and which design they pick."""
 
 import math
 from collections.abc import Mapping
 
 import numpy as np
 
+from paretoscope.components.core.cache import cached
+from paretoscope.engine.pareto import choice
 from paretoscope.engine.pareto.front import Front
 
 OPENING_SHARE = 0.4  # of a slider's length
+
+
+@cached(4)
+def terms(front: Front, normalize: bool, rule: choice.Rule) -> np.ndarray:
+    return np.asfortranarray(choice.terms(front, normalize, rule))
+
+
+@cached(8)
+def winner(front: Front, weights: tuple[float, ...], normalize: bool, rule: choice.Rule) -> int:
+    """`choice.pick`, without scaling a large front anew for each drag."""
+    if len(front.optimal) == 0:
+        return choice.pick(front, weights)  # raises, with the reason
+    return int(front.optimal[choice.best(terms(front, normalize, rule), weights, rule)])
 
 
 def opening_weights(front: Front, normalize: bool, own: Mapping[str, float]) -> list[float]:

@@ -1,6 +1,7 @@
 """Controls. They are plain elements whose data attributes `assets/controls.js` acts on.
 
-Most set one key of the view. Their `fallback` is what they show while the view lacks the key.
+Most set one key of the view. Their `fallback` is what they show while the view lacks the key,
+or has a value that they do not offer.
 """
 
 import json
@@ -90,7 +91,7 @@ def choices(
     also: Patch | None = None,
 ) -> html.Div:
     """A row of buttons of which one is pressed."""
-    spec = {"key": key.name, "fallback": _fallback(key, options), "also": also}
+    spec = {"key": key.name, "fallback": _fallback(key, options), "values": list(options), "also": also}
     buttons = [button(name, data={"choice": spec | {"value": value}}) for value, name in options.items()]
     label: dict[str, Any] = {"aria-label": words}
     return html.Div(buttons, className=css_class, role="group", **label)
@@ -104,11 +105,14 @@ def select(
     css_class: str = "inline",
     *,
     also: Patch | None = None,
+    also_by_option: Mapping[str, Patch] | None = None,
     go: bool = False,
+    label: str = "",  # for a menu without `words`
 ) -> html.Label:
     """With `go`, a choice replaces the whole view."""
     shown = _fallback(key, options) if fallback is None else fallback
-    return _select(words, options, css_class, {"key": key.name, "fallback": shown, "also": also, "go": go})
+    spec = {"key": key.name, "fallback": shown, "also": also, "alsoByOption": also_by_option, "go": go}
+    return _select(words, options, css_class, spec, label)
 
 
 def action_select(
@@ -118,10 +122,12 @@ def action_select(
     return _select(words, options, css_class, {"key": name, "fallback": value, "action": action})
 
 
-def _select(words: str, options: Mapping[str, str], css_class: str, spec: dict[str, Any]) -> html.Label:
+def _select(
+    words: str, options: Mapping[str, str], css_class: str, spec: dict[str, Any], label: str = ""
+) -> html.Label:
     menu = html.Select(
         [html.Option(name, value=value) for value, name in options.items()],
-        title=words or spec["key"],
+        title=label or words or spec["key"],
         **data_attributes(select=spec),
     )
     return html.Label([words, menu], className=css_classes("field", css_class))
@@ -193,18 +199,22 @@ def field(
     return html.Label([words, control], className=css_classes("field", css_class), title=help)
 
 
-def form(children: Sequence[Any], css_class: str = "stack", **attributes: Any) -> html.Div:
-    """Its fields go to the action of any button in it, and a complaint comes back into it."""
+def form(children: Sequence[Any], css_class: str = "stack", keeps: str = "", **attributes: Any) -> html.Div:
+    """Its fields go to the action of any button in it, and a complaint comes back into it.
+
+    What is typed in a form that `keeps` it is found under that name in `keys.TYPED`.
+    """
     return html.Div(
         [*children, html.P(className="complaint live", role="alert")],
         className=css_class,
-        **data_attributes(form=""),
+        **data_attributes(form=keeps),
         **attributes,
     )
 
 
-def menu(words: str, children: Sequence[Any]) -> html.Details:
-    return html.Details([html.Summary(words), html.Div(list(children))], className="menu")
+def menu(words: str, children: Sequence[Any], label: str = "") -> html.Details:
+    named: dict[str, Any] = {"aria-label": label, "title": label} if label else {}
+    return html.Details([html.Summary(words, **named), html.Div(list(children))], className="menu")
 
 
 def dialog(title: str, identity: str, content: Any) -> html.Dialog:
@@ -241,8 +251,8 @@ def cells(values: Iterable[Any]) -> list[html.Td]:
     return [html.Td(shown(value)) for value in values]
 
 
-def shown(value: Any) -> Any:
-    """A number to four digits; anything else as it is."""
+def shown(value: Any, digits: int = 4) -> Any:
+    """A number to so many digits, or whole if it is larger; anything else as it is."""
     if isinstance(value, int | np.integer):
         return f"{value:,}"
     if not isinstance(value, float | np.floating):
@@ -250,4 +260,5 @@ def shown(value: Any) -> Any:
     value = float(value)
     if math.isnan(value):
         return "–"
-    return f"{value:,.0f}" if 1e3 <= abs(value) < 1e9 else f"{value:.4g}"
+    whole_digits = len(f"{abs(value):.0f}") if abs(value) < 1e9 else 0
+    return f"{value:,.{max(digits, whole_digits)}g}"

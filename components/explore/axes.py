@@ -1,20 +1,25 @@
 """Which columns the views of a front put on their axes, and over what ranges."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from paretoscope.components.core import figures, keys
+from paretoscope.components.core import figures
 from paretoscope.components.core.cache import cached
 from paretoscope.components.core.context import Context
+from paretoscope.components.core.legible import LEAST_DIGITS, digits_of, short_labels
 from paretoscope.components.core.view import Key
 from paretoscope.engine.pareto.front import Front, Measure
 
 COLUMNS = {name: Key[str | None](name, None) for name in "xyz"}  # by axis
 LOGS = {name: Key[bool](f"log_{name}", False) for name in "xyz"}
 FLAT = ""  # as the z column: draw in two dimensions
+MOST_LETTERS = 34  # in an axis's title
+MOST_SCENE_LETTERS = 18
+MOST_COUNTED = 100_000  # rows, to find a column's commonest texts
 
 
 @dataclass(frozen=True)
@@ -23,12 +28,14 @@ class Axis:
     label: str
     log: bool
     range: list[float]  # in powers of ten on a log axis
+    digits: int = LEAST_DIGITS
+    scene_label: str = ""  # a shorter one
 
     def layout(self, **options: Any) -> dict[str, Any]:
         return figures.axis(self.label, range=self.range, type="log" if self.log else "linear", **options)
 
     def scene_layout(self) -> dict[str, Any]:
-        return self.layout(title={"text": figures.scene_title(self.label)})
+        return self.layout(title={"text": figures.scene_title(self.scene_label or self.label)})
 
     def share(self, values: np.ndarray) -> np.ndarray:
         """Where values lie along the axis, from 0 to 1."""
@@ -109,14 +116,34 @@ def axis_of(
     has_room = len(values[0]) > 0 and low <= least and greatest <= high
     if not has_room:
         low, high = figures.steady_range(pooled, log, padding)
-    return Axis(measure.name, figures.label(measure), log, [low, high])
+    label, scene_label = (_label(measure, fronts[0], most) for most in (MOST_LETTERS, MOST_SCENE_LETTERS))
+    return Axis(measure.name, label, log, [low, high], digits_of(pooled), scene_label)
+
+
+def _label(measure: Measure, front: Front, most: int) -> str:
+    label = measure.label
+    if len(label) > most:
+        label = _short_labels(front, most).get(measure.name, label)
+    return figures.text(label)
+
+
+@cached(4)
+def _short_labels(front: Front, most: int) -> dict[str, str]:
+    return short_labels(front, front.columns, most)
+
+
+def commonest(texts: np.ndarray, most: int) -> list[str]:
+    """Of a column of text, without the empty one."""
+    counts = Counter(map(str, texts[thinned(np.arange(len(texts)), MOST_COUNTED)]))
+    del counts[""]
+    return [text for text, _ in counts.most_common(most)]
 
 
 def steady_fronts(context: Context) -> list[Front]:
     """The fronts that the axes must hold so as to stand still under filters, what-if and replay."""
-    if context.view[keys.FRAME] is None:
-        return [context.stored().front, context.source.front, context.front]
-    return [context.stored(frame).front for frame in (None, *context.run.snapshots())]
+    frames = [] if context.frame is None else context.run.snapshots()
+    stored = [context.stored(frame).front for frame in (None, *frames)]
+    return [*stored, context.source.front, context.front]
 
 
 @cached(4)

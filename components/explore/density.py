@@ -30,12 +30,13 @@ class Histogram:
     x_edges: np.ndarray
     y_edges: np.ndarray
     counts: np.ndarray
-    best_rows: np.ndarray  # each cell's best design in the first objective
+    best_rows: np.ndarray  # each cell's best design in the first objective, of the front if it has any there
 
 
 def histogram_of(front: Front, rows: np.ndarray, axes: list[Axis]) -> Histogram:
     rows = visible(front, rows, axes)
-    rows = rows[np.argsort(-front.costs[rows, 0], kind="stable")]  # a cell keeps the last that is put in
+    is_optimal = np.isin(rows, front.optimal, kind="table")
+    rows = rows[np.lexsort((-front.costs[rows, 0], is_optimal))]  # a cell keeps the last that is put in
     x, y = (front.table[axis.column] for axis in axes)
     x_edges = _edges(x, axes[0])
     y_edges = _edges(y, axes[1])
@@ -104,7 +105,7 @@ def _heatmap(histogram: Histogram, palette: Palette, scale: bool = True) -> Trac
 def density_traces(
     palette: Palette, front: Front, rows: np.ndarray, axes: list[Axis], scale: bool = True
 ) -> list[Trace]:
-    """A map of counts. A click on a cell chooses the design in it that is best in the first objective."""
+    """A map of counts. A click on a cell chooses its best design."""
     return [_heatmap(histogram_of(front, rows, axes), palette, scale)]
 
 
@@ -112,8 +113,8 @@ def _controls(context: Context) -> list[Any]:
     labels = column_labels(context.source.front)
     x, y, _ = default_columns(context)
     return [
-        widgets.select("Across", ACROSS, labels, x),
-        widgets.select("Up", UP, labels, y),
+        widgets.select("Across", ACROSS, labels, x, "inline grow"),
+        widgets.select("Up", UP, labels, y, "inline grow"),
         widgets.switch("Front only", FRONT_ONLY),
     ]
 

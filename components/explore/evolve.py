@@ -28,9 +28,12 @@ FIELDS_IN_SIGHT = 2
 
 def section(context: Context) -> html.Section | None:
     if context.model_class:
-        return html.Section(
-            [status.slot(eager=True, className="stack"), controls.slot(eager=True, className="stack changes")]
-        )
+        folded = html.Details([html.Summary("A new run"), form.slot()], className="fold changes offstage")
+        going = [
+            status.slot(eager=True, className="stack"),
+            controls.slot(eager=True, className="stack changes"),
+        ]
+        return html.Section([*going, folded])
     notes = [widgets.hint(note) for note in context.source.notes]
     if not isinstance(context.origin, Import):
         return html.Section([html.H2("This front"), *notes], className="offstage") if notes else None
@@ -71,8 +74,7 @@ def controls(context: Context) -> Answer:
     state = run.status().state
     if state not in ACTIVE:
         can_resume = state != "finished" and can_start(run.model_class())
-        resume = widgets.row(stop_or_resume(context, key, state)) if can_resume else None
-        return Answer(children=[resume, _form(context)])
+        return Answer(children=[widgets.row(stop_or_resume(context, key, state))] if can_resume else [])
     requests = {"Continue": "continue", "Step": "step"} if state == "paused" else {"Pause": "pause"}
     buttons = [
         widgets.action(words, "request", {"key": key, "request": request})
@@ -84,24 +86,29 @@ def controls(context: Context) -> Answer:
     return Answer(children=[row, *steering.controls(context)], identity=identity)
 
 
-def _form(context: Context) -> html.Div:
+@region("new-run")
+def form(context: Context) -> Answer:
+    """What the user has typed outlasts a change of the preset."""
     workspace = context.workspace
-    model, model_menu = forms.model_menu(context, context.run.manifest().model, also=cleared(PRESET))
+    model, model_menu = forms.model_menu(context, context.model_class, also=cleared(PRESET))
     presets = model.presets or {"Default": {}}
     preset = context.view.choice(PRESET, presets)
     values = model.settings_class.parse(presets[preset])
+    name = f"run {model.name}"
+    typed = forms.typed_in(context, name)
     names = model.setting_names()
     in_sight = model.basic[:FIELDS_IN_SIGHT]
-    button = widgets.action("Evolve", "evolve", {"model": model.name, "preset": preset}, primary=True)
+    preset_menu = widgets.select("Preset", PRESET, {name: name for name in presets}, css_class="")
     parts = [
-        widgets.row(html.H2("A new run"), button, css_class="apart"),
-        widgets.grid(
-            [model_menu, widgets.select("Preset", PRESET, {name: name for name in presets}, css_class="")]
+        widgets.grid([model_menu, preset_menu]),
+        forms.fields(model, values, in_sight, workspace, typed),
+        widgets.row(
+            widgets.action("Evolve", "evolve", {"model": model.name, "preset": preset}, primary=True)
         ),
-        forms.fields(model, values, in_sight, workspace),
-        forms.more_settings(forms.fields(model, values, names[len(in_sight) :], workspace)),
+        forms.more_settings(forms.fields(model, values, names[len(in_sight) :], workspace, typed)),
     ]
-    return widgets.form(parts, "stack offstage", id=f"form {model.name} {preset}")
+    identity = f"form {model.name} {preset}"
+    return Answer(children=widgets.form(parts, keeps=name, id=identity), identity=identity)
 
 
 def can_start(model: type[Model[Any]]) -> bool:
@@ -125,4 +132,4 @@ def evolve(context: Context, values: Values) -> Reply:
     return start(context, settings.parse(forms.typed_settings(settings, values, context.workspace)))
 
 
-PARTS = (PRESET, status, controls, evolve, steering.steer)
+PARTS = (PRESET, status, controls, form, evolve, steering.steer)

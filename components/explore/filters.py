@@ -1,19 +1,23 @@
-"""Ranges and conditions typed into a form, which act as constraints."""
+"""The form for ranges and conditions, which act as constraints."""
 
 import math
 from dataclasses import dataclass
 
 from dash import html
 
-from paretoscope.components.core import keys, widgets
+from paretoscope.components.core import filtering, keys, widgets
 from paretoscope.components.core.actions import Reply, Values, action
 from paretoscope.components.core.context import Context
-from paretoscope.components.core.panel import region
+from paretoscope.components.core.panel import Answer, identity_of, region
 from paretoscope.components.core.view import Key, cleared
-from paretoscope.components.explore.axes import column_labels
+from paretoscope.components.explore.axes import commonest
+from paretoscope.components.running.forms import typed_in
 from paretoscope.engine.errors import SettingsError, UserError
 
-ANOTHER_COLUMN = Key[str | None]("filter_column", None)
+MORE_COLUMNS = Key[list[str]]("filter_columns", [], "visit")
+ANOTHER_COLUMN = Key[str]("filter_column", "", "visit")  # the menu's own, which is never set
+FORM = "filters"
+MOST_TEXTS = 100  # in a menu
 
 
 @dataclass(frozen=True)
@@ -25,87 +29,127 @@ class Range:
 
 
 @dataclass(frozen=True)
+class TextChoice:
+    column: str
+    label: str
+    texts: list[str]
+
+
+@dataclass(frozen=True)
 class FilterForm:
-    ranges: list[Range]  # of the objectives, of other columns that have one, and of one more if asked
-    conditions: list[str]
-    column_labels: dict[str, str]  # of all that could have a range
-    is_filtered: bool
+    """It has the objectives, the columns that have a range, and those that the user has added."""
+
+    ranges: list[Range]
+    choices: list[TextChoice]
+    added: list[str]
+    addable: dict[str, str]  # labels, by column
+    has_filters: bool
 
 
 def form_of(context: Context) -> FilterForm:
     front = context.source.front
     limits = context.view[keys.RANGES]
-    names = [*(measure.name for measure in front.objectives), *limits]
-    if another := context.view.choice(ANOTHER_COLUMN, ["", *front.numeric_columns]):
-        names.append(another)
-    ranges = []
-    for name in dict.fromkeys(names):
-        least, most = limits.get(name, (None, None))
-        ranges.append(Range(name, front.measure(name).label, least, most))
-    return FilterForm(ranges, context.view[keys.WHERE], column_labels(front), context.is_filtered)
+    added = context.view[MORE_COLUMNS]
+    wanted = dict.fromkeys([*(measure.name for measure in front.objectives), *limits, *added])
+    labels = {name: front.measure(name).label for name in front.columns}
+    numeric = front.numeric_columns
+    return FilterForm(
+        ranges=[
+            Range(name, labels[name], *limits.get(name, (None, None))) for name in wanted if name in numeric
+        ],
+        choices=[
+            TextChoice(name, labels[name], sorted(commonest(front.table[name], MOST_TEXTS)))
+            for name in wanted
+            if name in labels and name not in numeric
+        ],
+        added=added,
+        addable={name: label for name, label in labels.items() if name not in wanted},
+        has_filters=bool(filtering.filters_in(context.view)),
+    )
 
 
-def draw_form(form: FilterForm) -> html.Div:
+def draw_form(form: FilterForm, typed: dict[str, str]) -> html.Div:
+    def box(words: str, name: str, limit: float | None, help: str) -> html.Label:
+        value = typed.get(name, "" if limit is None else str(limit).removesuffix(".0"))
+        return widgets.field(words, name, value, placeholder="any", help=help)
+
     boxes = []
-    for number, limits in enumerate(form.ranges):
-        least, most = _box_names(number)
-        boxes.append(_limit_box(f"{limits.label}: from", least, limits.least, f"{limits.column}: least"))
-        boxes.append(_limit_box("to", most, limits.most, f"{limits.column}: most"))
+    for limits in form.ranges:
+        boxes.append(box(f"{limits.label}: from", f"from {limits.column}", limits.least, limits.label))
+        boxes.append(box("to", f"to {limits.column}", limits.most, f"{limits.label}: to"))
+    for choice in form.choices:
+        name = f"is {choice.column}"
+        options = {"": "any"} | {text: text for text in choice.texts}
+        boxes.append(widgets.field(choice.label, name, typed.get(name, ""), options, css_class="wide"))
     example = "stress<=100, or material=steel"
-    boxes.append(widgets.field("A condition", "condition", placeholder=example, css_class="wide"))
+    condition = typed.get("condition", "")
+    boxes.append(widgets.field("A condition", "condition", condition, placeholder=example, css_class="wide"))
 
-    columns = [limits.column for limits in form.ranges]
     clear = widgets.setter("Clear all", cleared(keys.WHERE, keys.RANGES, keys.LASSO))
     buttons = widgets.row(
-        widgets.action("Apply", "filter", {"columns": columns}, changes=False, primary=True),
-        clear if form.is_filtered else None,
-        widgets.select("", ANOTHER_COLUMN, {"": "Another column…"} | form.column_labels),
+        widgets.action("Apply", "filter", changes=False, primary=True),
+        clear if form.has_filters else None,
+        _adder(form) if form.addable else None,
     )
-    parts = [widgets.grid(boxes), widgets.row(*_removers(form.conditions)), buttons]
-    return widgets.form(parts, key=f"{form.ranges} {form.conditions}")  # a new key drops what was typed
+    return widgets.form([widgets.grid(boxes), buttons], keeps=FORM)
 
 
-def _box_names(number: int) -> tuple[str, str]:
-    return f"limit-{number}-0", f"limit-{number}-1"
+def _adder(form: FilterForm) -> html.Label:
+    patches = {name: MORE_COLUMNS.to([*form.added, name]) | cleared(ANOTHER_COLUMN) for name in form.addable}
+    options = {"": "Another column…"} | form.addable
+    return widgets.select("", ANOTHER_COLUMN, options, also_by_option=patches, label="Another column")
 
 
-def _limit_box(words: str, name: str, limit: float | None, help: str) -> html.Label:
-    return widgets.field(words, name, "" if limit is None else limit, placeholder="any", help=help)
+@region("filters")
+def filters(context: Context) -> Answer:
+    form = form_of(context)
+    identity = identity_of([str(form), context.view[keys.WHERE]])  # without what is being typed
+    return Answer(children=html.Div(draw_form(form, typed_in(context, FORM)), id=identity), identity=identity)
 
 
-def _removers(conditions: list[str]) -> list[html.Button]:
-    buttons = []
-    for condition in conditions:
-        others = [other for other in conditions if other != condition]
-        buttons.append(widgets.setter(f"{condition} ✕", keys.WHERE.to(others)))
-    return buttons
-
-
-@region(
-    "filters",
-    "Filters",
-    "These act as constraints: the front and the best design are found again within them.",
-)
-def filters(context: Context) -> html.Div:
-    return draw_form(form_of(context))
+def menu() -> html.Div:
+    hint = widgets.hint("Filters are constraints: the front and the best design are found again within them.")
+    return html.Div(widgets.menu("Filter", [hint, filters.slot()]), className="offstage")
 
 
 @action("filter", changes=False)
 def apply_filters(context: Context, values: Values) -> Reply:
-    ranges: keys.Ranges = {}
-    for number, column in enumerate(values["columns"]):
-        least, most = (_typed_limit(values, name) for name in _box_names(number))
-        if least is not None or most is not None:
-            ranges[column] = (least, most)
-    conditions = context.view[keys.WHERE]
+    """A range that the form does not show, since it is set aside, stays."""
+    ranges = dict(context.view[keys.RANGES])
+    conditions = list(context.view[keys.WHERE])
+    for name, value in values.items():
+        kind, _, column = name.partition(" ")
+        if kind == "from":
+            ranges[column] = _typed_range(values, column)
+        elif kind == "is" and value:
+            conditions.append(_tested(f"{column} = {_quoted(value)}", name, context))
     if condition := str(values.get("condition", "")).strip():
-        try:
-            context.source.front.where(condition)
-        except UserError as error:
-            raise SettingsError({"condition": str(error)}) from None
-        if condition not in conditions:
-            conditions = [*conditions, condition]
-    return Reply(patch=keys.RANGES.to(ranges) | keys.WHERE.to(conditions) | cleared(keys.SELECTED))
+        conditions.append(_tested(condition, "condition", context))
+    patch = keys.RANGES.to({column: ends for column, ends in ranges.items() if ends != (None, None)})
+    patch |= keys.WHERE.to(list(dict.fromkeys(conditions)))
+    other_forms = {form: fields for form, fields in context.view[keys.TYPED].items() if form != FORM}
+    return Reply(patch=patch | keys.TYPED.to(other_forms) | cleared(keys.SELECTED))
+
+
+def _quoted(text: str) -> str:
+    return text if text.isalnum() else f'"{text}"'
+
+
+def _tested(condition: str, field: str, context: Context) -> str:
+    try:
+        context.source.front.where(condition)
+    except UserError as error:
+        raise SettingsError({field: str(error)}) from None
+    return condition
+
+
+def _typed_range(values: Values, column: str) -> tuple[float | None, float | None]:
+    least = _typed_limit(values, f"from {column}")
+    most = _typed_limit(values, f"to {column}")
+    if least is not None and most is not None and least > most:
+        words = f"The range of {column} is reversed: {least:g} is more than {most:g}."
+        raise SettingsError({f"from {column}": words})
+    return least, most
 
 
 def _typed_limit(values: Values, name: str) -> float | None:
@@ -121,4 +165,4 @@ def _typed_limit(values: Values, name: str) -> float | None:
     return limit
 
 
-PARTS = (ANOTHER_COLUMN, filters, apply_filters)
+PARTS = (MORE_COLUMNS, ANOTHER_COLUMN, filters, apply_filters)

@@ -8,6 +8,7 @@ import numpy as np
 from paretoscope.components.core import figures, keys, widgets
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import Trace
+from paretoscope.components.core.legible import shortened
 from paretoscope.components.core.panel import Answer, panel
 from paretoscope.components.core.theme import Palette
 from paretoscope.components.explore.axes import Axis, axis_of, drawn_note, merit, shares_along, thinned
@@ -107,7 +108,7 @@ def _upright(x: int, bottom: float, top: float, colour: str, width: float) -> di
 def _end_labels(axes: list[Axis], palette: Palette) -> list[dict[str, Any]]:
     labels = []
     for x, axis in enumerate(axes):
-        low, high = map(widgets.shown, axis.range)
+        low, high = (widgets.shown(end, axis.digits) for end in axis.range)
         common = {"x": x, "font": {"color": palette.soft}}
         labels.append(common | {"y": 0, "text": low, "yshift": -12})
         labels.append(common | {"y": 1, "text": high, "yshift": 12})
@@ -116,15 +117,15 @@ def _end_labels(axes: list[Axis], palette: Palette) -> list[dict[str, Any]]:
 
 def _names_axis(objectives: tuple[Measure, ...], palette: Palette) -> dict[str, Any]:
     count = len(objectives)
-    most_letters = 60 // max(count, 3) + 6
-    names = []
-    for measure in objectives:
-        name = figures.text(measure.label, most_letters)
-        names.append(f"{name} ↑" if measure.maximise else name)
+    labels = shortened([measure.label for measure in objectives], most=60 // max(count, 3) + 8)
+    names = [
+        f"{figures.text(label)} ↑" if measure.maximise else figures.text(label)
+        for measure, label in zip(objectives, labels, strict=True)
+    ]
     return {
         "tickvals": list(range(count)),
         "ticktext": names,
-        "range": [-0.3, count - 0.7],
+        "range": [-0.4, count - 0.6],
         "showgrid": False,
         "showline": False,
         "tickfont": {"color": palette.ink},

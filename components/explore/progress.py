@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from paretoscope.components.core import figures, keys, widgets
+from paretoscope.components.core import figures, widgets
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import Figure, Trace
-from paretoscope.components.core.panel import Answer, Panel, grid_columns, panel
+from paretoscope.components.core.panel import Answer, grid_columns, panel
 from paretoscope.components.core.theme import Palette
-from paretoscope.components.core.view import cleared
 from paretoscope.components.explore.steering import change_in_words
 from paretoscope.engine.errors import UserError
 from paretoscope.engine.model import Model
@@ -19,6 +18,8 @@ from paretoscope.engine.pareto.front import Measure
 from paretoscope.engine.table import Table, length, spread_rows, take
 
 MOST_STEPS = 400
+MOST_LABELS = 8
+LABEL_HEIGHT = 18  # pixels
 HYPERVOLUME = Measure("hypervolume", "Hypervolume")
 
 
@@ -76,8 +77,7 @@ def measures_history(context: Context) -> History:
 
 def _checkpoint(context: Context) -> tuple[Model[Any], Table]:
     """The run's model and its progress table, which are the same whichever scores are on show."""
-    context.view.watch(keys.RUN, keys.VERSION, keys.STATE)
-    source = context.unwatched(cleared(keys.SAMPLED)).stored()
+    source = context.checkpoint
     if source.model is None:
         raise UserError("This is an imported front, not a run.")
     return source.model, source.state["progress"]
@@ -86,7 +86,7 @@ def _checkpoint(context: Context) -> tuple[Model[Any], Table]:
 def _history(context: Context, curves: list[Curve]) -> History:
     settings = context.run.settings()
     steering = [(change.generation, change_in_words(settings, change)) for change in settings.changes]
-    return History(curves, steering, replayed=context.view[keys.FRAME])
+    return History(curves, steering, replayed=context.frame)
 
 
 def box_in_words(objectives: Sequence[Measure]) -> str:
@@ -105,13 +105,32 @@ def draw_hypervolume(history: History, palette: Palette) -> Figure:
         _traces(curve, palette),
         xaxis=figures.axis("Generation"),
         yaxis=figures.axis(figures.label(curve.measure)),
-        shapes=_rules(history, palette, worded=True),
+        shapes=_rules(history, palette),
+        annotations=_steering_labels(history, curve.generations[-1], palette),
     )
+
+
+def _steering_labels(history: History, last_generation: int, palette: Palette) -> list[dict[str, Any]]:
+    """The latest changes, each at a height of its own, on the side that has room."""
+    return [
+        {
+            "text": figures.text(words),
+            "x": generation,
+            "xanchor": "left" if generation < last_generation / 2 else "right",
+            "y": 0,
+            "yref": "y domain",
+            "yanchor": "bottom",
+            "yshift": LABEL_HEIGHT * row,
+            "font": {"color": palette.soft},
+            "bgcolor": figures.translucent(palette.paper, 0.8),
+        }
+        for row, (generation, words) in enumerate(history.steering[-MOST_LABELS:])
+    ]
 
 
 def draw_measures(history: History, palette: Palette, columns: int | None = None) -> Figure:
     grid = figures.Grid(len(history.curves), columns, gaps=(0.2, 0.38))
-    rules = _rules(history, palette, worded=False)
+    rules = _rules(history, palette)
     for curve in history.curves:
         grid.add(figures.label(curve.measure), _traces(curve, palette), figures.axis("Generation"), {}, rules)
     return grid.figure(palette)
@@ -127,16 +146,21 @@ def _traces(curve: Curve, palette: Palette) -> list[Trace]:
     return [figures.band(curve.generations, least, greatest, colour), line]
 
 
-def _rules(history: History, palette: Palette, worded: bool) -> list[dict[str, Any]]:
+def _rules(history: History, palette: Palette) -> list[dict[str, Any]]:
     """A line at each steering change, and at the generation being replayed."""
-    rules = [
-        figures.rule(palette, x=generation, words=f" {words}" if worded else "")
-        for generation, words in history.steering
-    ]
+    rules = [figures.rule(palette, x=generation) for generation, _ in history.steering]
     if history.replayed is not None:
         stroke = {"color": palette.accent, "width": 2}
         rules.append(figures.rule(palette, x=history.replayed) | {"line": stroke})
     return rules
+
+
+def _records_hypervolume(context: Context) -> bool:
+    return bool(context.model_class) and HYPERVOLUME.name in _checkpoint(context)[1]
+
+
+def _records_statistics(context: Context) -> bool:
+    return bool(context.model_class) and bool(statistic_names(_checkpoint(context)[1]))
 
 
 @panel(
@@ -146,6 +170,7 @@ def _rules(history: History, palette: Palette, worded: bool) -> list[dict[str, A
     "With replicates: their mean and range.",
     span=4,
     height=17,
+    applies=_records_hypervolume,
 )
 def hypervolume(context: Context) -> Answer:
     figure = draw_hypervolume(hypervolume_history(context), context.palette)
@@ -159,23 +184,10 @@ def hypervolume(context: Context) -> Answer:
     "The mean over the population; a band, where there is one, runs from the least to the greatest.",
     span=6,
     height=16,
+    applies=_records_statistics,
 )
 def measures(context: Context) -> Figure:
-    return draw_measures(measures_history(context), context.palette, grid_columns(context, "measures"))
-
-
-def panels_without_data(context: Context) -> list[Panel]:
-    """Those that the run's model records nothing for."""
-    try:
-        _, progress = _checkpoint(context)
-    except UserError:  # there is no checkpoint to tell by, and the panels say why
-        return []
-    empty = []
-    if HYPERVOLUME.name not in progress:
-        empty.append(hypervolume)
-    if not statistic_names(progress):
-        empty.append(measures)
-    return empty
+    return draw_measures(measures_history(context), context.palette, grid_columns(context))
 
 
 PARTS = (hypervolume, measures)

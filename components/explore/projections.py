@@ -9,6 +9,8 @@ from paretoscope.components.core.context import Context
 from paretoscope.components.core.panel import Answer, Panel
 from paretoscope.components.core.theme import Palette
 from paretoscope.components.explore.axes import (
+    COLUMNS,
+    FLAT,
     Axis,
     chosen_axes,
     chosen_columns,
@@ -39,7 +41,7 @@ class Projection:
 def projection_of(context: Context, plane: str) -> Projection:
     """`plane` names two axes, as in "xz". They hold every design, so that a filter does not move them."""
     if not set(plane) <= chosen_columns(context).keys():
-        raise UserError("With a third axis, chosen under Axes, there is another projection here.")
+        raise UserError("This projection needs a third axis, which the front's options offer.")
     front = context.front
     whole = unconstrained(context.source.front)
     axes = chosen_axes(context, plane, [whole], dominated=True)
@@ -76,7 +78,19 @@ def _panel(plane: str) -> Panel:
     def draw(context: Context) -> Answer:
         return draw_projection(projection_of(context, plane), context.palette)
 
-    return Panel(f"projection-{plane}", draw, TITLES[plane], HINT, height=17)
+    return Panel(
+        f"projection-{plane}",
+        draw,
+        TITLES[plane],
+        HINT,
+        height=17,
+        applies=lambda context: _has_plane(context, plane),
+    )
+
+
+def _has_plane(context: Context, plane: str) -> bool:
+    has_depth = len(context.on_show.front.objectives) >= 3 or bool(context.view[COLUMNS["z"]])
+    return "z" not in plane or (has_depth and context.view[COLUMNS["z"]] != FLAT)
 
 
 PROJECTIONS = tuple(map(_panel, TITLES))

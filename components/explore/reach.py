@@ -11,10 +11,12 @@ from paretoscope.components.core.panel import Answer, panel
 from paretoscope.components.core.theme import Palette
 from paretoscope.components.explore.axes import Axis, chosen_axes, chosen_columns, drawn_note, thinned
 from paretoscope.components.explore.geometry import Scatter, scatter_of
-from paretoscope.components.explore.phases import phases_of
+from paretoscope.components.explore.phases import has_three_objectives, phases_of
 from paretoscope.components.explore.traces import marks_on, scatter_trace
+from paretoscope.engine.errors import UserError
 
 MOST_DOTS = 2500  # of each group
+MOST_DESIGNS = 250_000  # on the front
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Reach:
 
 def reach_of(context: Context) -> Reach:
     front = context.front
+    if len(front.optimal) > MOST_DESIGNS:
+        raise UserError(f"This is worked out for fronts of up to {MOST_DESIGNS:,} designs. Filter some out.")
     winners = front.optimal[sorted(phases_of(context).regions)]
     plane = "xz" if "z" in chosen_columns(context) else "xy"
     axes = chosen_axes(context, plane, [front])
@@ -64,6 +68,7 @@ def draw_reach(reach: Reach, palette: Palette) -> Answer:
     "Grey designs lie in hollows of the front: no mix of weights picks them. Chebyshev can.",
     span=3,
     height=26,
+    applies=has_three_objectives,
 )
 def reach(context: Context) -> Answer:
     return draw_reach(reach_of(context), context.palette)

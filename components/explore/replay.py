@@ -14,7 +14,7 @@ FRAME_MILLISECONDS = 180
 @region("replay")
 def scrubber(context: Context) -> list[Any]:
     """Only for a run that has snapshots, and is not going on."""
-    if not context.model_class:
+    if not context.model_class or context.view[keys.BEST_KNOWN]:
         return []
     snapshots = context.run.snapshots()
     if not snapshots:
@@ -25,6 +25,6 @@ def scrubber(context: Context) -> list[Any]:
         return []
     earlier = [generation for generation in snapshots if generation < latest]
     slider = widgets.slider("Generation", keys.FRAME, earlier, latest, "inline", playable=FRAME_MILLISECONDS)
-    is_replaying = context.view[keys.FRAME] is not None
+    is_replaying = context.frame is not None
     end = widgets.setter("End replay", cleared(keys.FRAME), quiet=True)
     return [slider, end if is_replaying else None]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from paretoscope.components.core import keys, widgets
+from paretoscope.components.core import widgets
 from paretoscope.components.core.actions import Reply, Values, action
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.panel import region
@@ -29,7 +29,7 @@ def facts_of(context: Context) -> RunFacts:
     run = context.run
     manifest = run.manifest()
     model = run.model_class()
-    frame = context.view[keys.FRAME]
+    frame = context.frame
     generation = manifest.generation if frame is None else frame
     initial = run.settings()
     in_force = initial.at(generation)
@@ -76,7 +76,7 @@ def draw_facts(facts: RunFacts) -> list[Any]:
     return parts
 
 
-@region("settings", "This run")
+@region("settings", "This run", applies=lambda context: bool(context.model_class))
 def run_facts(context: Context) -> list[Any]:
     return draw_facts(facts_of(context))
 

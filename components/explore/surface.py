@@ -12,9 +12,9 @@ from paretoscope.components.core.model_views import BENEATH
 from paretoscope.components.core.panel import Answer, panel
 from paretoscope.components.core.theme import Palette
 from paretoscope.components.explore.axes import Axis
-from paretoscope.components.explore.geometry import Mesh, Scatter, Staircase
+from paretoscope.components.explore.geometry import Mesh, Staircase
 from paretoscope.components.explore.surface_controls import controls
-from paretoscope.components.explore.surface_layers import ColouredFront, Layers, NamedFront, layers_of
+from paretoscope.components.explore.surface_layers import ColouredFront, Layers, NamedFront, Pins, layers_of
 from paretoscope.components.explore.traces import excluded_marker, hover, marks_on, mesh_trace, scatter_trace
 
 LIGHTING = {"ambient": 0.85, "diffuse": 0.3, "specular": 0.03, "fresnel": 0}
@@ -52,10 +52,11 @@ def draw_layers(layers: Layers, palette: Palette, model_traces: Sequence[Trace] 
 
 def _traces(layers: Layers, palette: Palette) -> list[Trace]:
     axes = layers.axes
-    if isinstance(layers.front, NamedFront):
-        traces = [_named_front(layers.front, axes, palette.series[0])]
-    else:
+    if isinstance(layers.front, ColouredFront):
         traces = _coloured_front(layers.front, axes, palette)
+    else:
+        groups = zip(layers.front, palette.series, strict=False)
+        traces = [_named_front(group, axes, colour) for group, colour in groups if group.points]
     if layers.excluded:
         traces.append(scatter_trace(layers.excluded, axes, excluded_marker(palette, axes), name="Excluded"))
     if layers.dominated:
@@ -66,13 +67,13 @@ def _traces(layers: Layers, palette: Palette) -> list[Trace]:
     if layers.knees is not None:
         diamond = {"color": palette.ink, "symbol": "diamond"}
         traces.append(scatter_trace(layers.knees, axes, diamond, size=2, name="Knee points"))
-    if layers.pins:
+    if layers.pins.points:
         traces.append(_pins(layers.pins, axes, palette))
     return traces
 
 
 def _named_front(front: NamedFront, axes: list[Axis], colour: str) -> Trace:
-    return scatter_trace(front.points, axes, {"color": colour}, name=figures.text(front.title))
+    return scatter_trace(front.points, axes, {"color": colour}, name=figures.text(front.title, 60))
 
 
 def _coloured_front(front: ColouredFront, axes: list[Axis], palette: Palette) -> list[Trace]:
@@ -81,7 +82,7 @@ def _coloured_front(front: ColouredFront, axes: list[Axis], palette: Palette) ->
         "colorscale": palette.merit_scale(front.high_is_light),
         "cmin": low,
         "cmax": high,
-        "colorbar": figures.colour_bar(front.colour_axis.label, len=0.5),
+        "colorbar": _colour_bar(front.colour_axis.label, is_deep=len(axes) == 3),
     }
     traces = []
     if isinstance(front.boundary, Staircase):
@@ -92,6 +93,14 @@ def _coloured_front(front: ColouredFront, axes: list[Axis], palette: Palette) ->
         marker = scale | {"color": front.colour_values[front.points.rows]}
         traces.append(scatter_trace(front.points, axes, marker, showlegend=False))
     return traces
+
+
+def _colour_bar(title: str, is_deep: bool) -> dict[str, Any]:
+    """A scene needs all the width that it can get, so its bar lies beneath it."""
+    if not is_deep:
+        return figures.colour_bar(title, len=0.5)
+    beneath = {"orientation": "h", "x": 0.5, "y": 0, "yanchor": "top", "ypad": 0, "len": 0.7, "thickness": 7}
+    return figures.colour_bar(title, **beneath) | {"title": {"text": f"{title}\u2003", "side": "right"}}
 
 
 def _staircase(staircase: Staircase, axes: list[Axis], palette: Palette) -> Trace:
@@ -119,15 +128,15 @@ def _mesh(mesh: Mesh, axes: list[Axis], colour_values: np.ndarray, alone: bool) 
     }
 
 
-def _pins(pins: Scatter, axes: list[Axis], palette: Palette) -> Trace:
+def _pins(pins: Pins, axes: list[Axis], palette: Palette) -> Trace:
     return scatter_trace(
-        pins,
+        pins.points,
         axes,
         marker={"color": palette.ink, "symbol": "square"},
         size=1.6,
         name="Pinned",
         mode="markers+text",
-        text=[str(number + 1) for number in range(len(pins))],
+        text=list(map(str, pins.numbers)),
         textposition="top center",
     )
 
@@ -143,7 +152,7 @@ def _layout(layers: Layers) -> dict[str, Any]:
         "zaxis": z.scene_layout(),
         "camera": _camera(*layers.signs),
         "aspectmode": "manual",
-        "aspectratio": {"x": 1.1, "y": 1.1, "z": 0.9},
+        "aspectratio": {"x": 1.1, "y": 1.1, "z": 1},
     }
     return {"scene": scene, "margin": dict.fromkeys("lrtb", 0), "legend": {"yanchor": "top"}}
 

@@ -1,4 +1,4 @@
-"""The controls above the front: its style, colour, axes and layers."""
+"""The controls of the front's picture: its style, colour, axes and layers."""
 
 from typing import Any, Literal
 
@@ -15,7 +15,7 @@ from paretoscope.engine.runs.folder import Run
 from paretoscope.engine.studies.folder import Study
 
 STYLE = Key[Literal["both", "points", "surface"]]("style", "both")
-COLOUR = Key[str]("colour", "")
+COLOUR = Key[str | None]("colour", None)
 SHOW_DOMINATED = Key[bool | None]("show_dominated", None)
 SHOW_EXCLUDED = Key[bool]("show_excluded", True)
 SHOW_KNEES = Key[bool]("show_knees", False)
@@ -32,9 +32,7 @@ def default_colour(context: Context) -> str:
 
 
 def chosen_colour(context: Context) -> str:
-    """A missing column is no error: designs that are scored again for a what-if may lack some."""
-    column = context.view[COLOUR]
-    return column if column in context.source.front.numeric_columns else default_colour(context)
+    return context.view.choice(COLOUR, context.source.front.columns, default_colour(context))
 
 
 def dominated_by_default(front: Front) -> bool:
@@ -42,15 +40,16 @@ def dominated_by_default(front: Front) -> bool:
     return len(front.objectives) == 1
 
 
-def controls(context: Context) -> list[html.Div]:
-    labels = column_labels(context.source.front)
-    groups = [
-        widgets.choices("Style", STYLE, STYLES),
-        widgets.select("Colour", COLOUR, labels, default_colour(context)),
-        widgets.menu("Axes ▾", _axis_controls(context, labels)),
-        widgets.menu("Layers ▾", [*_layer_switches(context), *_overlay_controls(context)]),
+def controls(context: Context) -> list[Any]:
+    front = context.source.front
+    all_labels = {name: front.measure(name).label for name in front.columns}
+    return [
+        widgets.row(widgets.choices("Style", STYLE, STYLES)),
+        widgets.select("Colour", COLOUR, all_labels, default_colour(context), "inline grow"),
+        *_axis_controls(context, column_labels(front)),
+        *_layer_switches(context),
+        *_overlay_controls(context),
     ]
-    return [widgets.row(*groups, css_class="offstage")]
 
 
 def _axis_controls(context: Context, labels: dict[str, str]) -> list[html.Div]:
@@ -76,13 +75,18 @@ def _overlay_controls(context: Context) -> list[Any]:
         return []
     workspace = context.workspace
     overlay = context.view[keys.OVERLAY]
+    candidates = _runs_of_the_same_model(context)
+    titles = lookup.titles(workspace, [context.view[keys.RUN], *candidates, *overlay])
     controls: list[Any] = [
-        widgets.setter(f"✕ {title}", keys.OVERLAY.to([other for other in overlay if other != key]))
-        for key, title in lookup.titles(workspace, overlay).items()
+        widgets.setter(
+            html.Span(titles[key]),
+            keys.OVERLAY.to([other for other in overlay if other != key]),
+            css_class="chip",
+        )
+        for key in overlay
     ]
     if len(overlay) < keys.MOST_OVERLAYS:
-        others = [key for key in _runs_of_the_same_model(context) if key not in overlay]
-        options = {"": "Another run…"} | lookup.titles(workspace, others)
+        options = {"": "Another run…"} | {key: titles[key] for key in candidates if key not in overlay}
         controls.append(widgets.action_select("Overlay", "overlay", "another", options, "", "inline grow"))
     return controls
 

@@ -13,12 +13,14 @@ from paretoscope.components.explore.axes import (
     axis_of,
     chosen_axes,
     chosen_columns,
+    commonest,
     steady_fronts,
     thinned,
     unconstrained,
     visible,
 )
 from paretoscope.components.explore.geometry import (
+    CROWD,
     Mesh,
     Scatter,
     Staircase,
@@ -26,14 +28,16 @@ from paretoscope.components.explore.geometry import (
     staircase_of,
     triangulated,
 )
-from paretoscope.components.explore.traces import MOST_VERTICES
-from paretoscope.engine.errors import UserError
+from paretoscope.components.explore.overlays import overlaid_runs
+from paretoscope.components.library import lookup
 from paretoscope.engine.pareto.front import Front
 from paretoscope.engine.pareto.knees import knees
 from paretoscope.engine.words import counted
 
 MOST_POINTS = 3000  # of a front
 MOST_GREY = 2500  # of the dominated designs, and of the excluded ones
+MOST_TEXTS = 7  # that get a colour of their own
+OTHER_TEXTS = "All others"
 knees_of = cached(4)(knees)
 
 
@@ -50,10 +54,16 @@ class ColouredFront:
 
 @dataclass(frozen=True)
 class NamedFront:
-    """A front among overlaid ones, in one colour."""
+    """In one colour: a front among overlaid ones, or those of its designs that have one text."""
 
     title: str
     points: Scatter
+
+
+@dataclass(frozen=True)
+class Pins:
+    points: Scatter
+    numbers: list[int]
 
 
 @dataclass(frozen=True)
@@ -62,66 +72,95 @@ class Layers:
 
     axes: list[Axis]
     signs: list[float]  # of each axis: -1 if more is better
-    front: ColouredFront | NamedFront
+    front: ColouredFront | list[NamedFront]
     overlays: list[NamedFront]
     excluded: Scatter
     dominated: Scatter
     knees: Scatter | None  # None if switched off: a front without knees keeps their entry in the legend
-    pins: Scatter
+    pins: Pins
     note: str
 
 
 def layers_of(context: Context) -> Layers:
     front = context.front
     view = context.view
-    others = _overlaid_runs(context)
+    columns = chosen_columns(context)
+    others = {
+        run: other
+        for run, other in overlaid_runs(context).items()
+        if all(column in other.front.table for column in columns.values())
+    }
     show_dominated = view.choice(controls.SHOW_DOMINATED, (False, True), controls.dominated_by_default(front))
     show_excluded = view[controls.SHOW_EXCLUDED] and not front.eligible.all()
 
     steady = steady_fronts(context)
-    fronts = [*steady, *(other.front for other in others)]
+    fronts = [*steady, *(other.front for other in others.values())]
     if show_excluded:
         fronts.append(unconstrained(context.source.front))
-    axes = chosen_axes(context, chosen_columns(context), fronts, show_dominated)
+    axes = chosen_axes(context, columns, fronts, show_dominated)
     rows = visible(front, front.optimal, axes)
 
     def grey(rows: np.ndarray) -> Scatter:
         return scatter_of(front, thinned(visible(front, rows, axes), MOST_GREY), axes)
 
     nothing = scatter_of(front, rows[:0], axes)
-    pins = np.array([row for row in view[keys.PINS] if row < len(front)], dtype=int)
+    if others:
+        titles = lookup.titles(context.workspace, [view[keys.RUN], *others])
+        own: ColouredFront | list[NamedFront] = [_named(titles[view[keys.RUN]], front, rows, axes)]
+        overlays = [
+            _named(titles[run], other.front, other.front.optimal, axes) for run, other in others.items()
+        ]
+    else:
+        own = _coloured(context, rows, axes, steady)
+        overlays = []
     return Layers(
         axes,
         signs=[front.measure(axis.column).sign for axis in axes],
-        front=_named(context, rows, axes) if others else _coloured(context, rows, axes, steady),
-        overlays=[_named(other, other.front.optimal, axes) for other in others],
+        front=own,
+        overlays=overlays,
         excluded=grey(_excluded_rows(context, show_dominated)) if show_excluded else nothing,
         dominated=grey(front.dominated) if show_dominated else nothing,
         knees=scatter_of(front, knees_of(front), axes) if view[controls.SHOW_KNEES] else None,
-        pins=scatter_of(front, pins, axes),
-        note=_note(context, on_axes=len(rows)),
+        pins=_pins(context, axes),
+        note=_note(context, len(rows), len(overlaid_runs(context)) - len(others)),
     )
 
 
-def _overlaid_runs(context: Context) -> list[Context]:
-    same_scores = keys.SAMPLED.to(context.front.sampled)
-    runs = dict.fromkeys(context.view[keys.OVERLAY])
-    others = [context.at(keys.RUN.to(run) | same_scores) for run in runs]
-    if any(other.model_class != context.model_class for other in others):
-        raise UserError("Only runs of the same model can be overlaid.")
-    return others
+def _pins(context: Context, axes: list[Axis]) -> Pins:
+    """One that is not among the designs on show has no row to click, and may lack a column."""
+    placed = {
+        number: design
+        for number, design in enumerate(context.pinned, start=1)
+        if all(axis.column in design.alone.table for axis in axes)
+    }
+    rows = np.array([np.nan if design.row is None else design.row for design in placed.values()])
+    coordinates = [np.array([design[axis.column] for design in placed.values()]) for axis in axes]
+    return Pins(Scatter(rows, coordinates, is_crowded=len(context.front.optimal) > CROWD), list(placed))
 
 
-def _named(context: Context, rows: np.ndarray, axes: list[Axis]) -> NamedFront:
-    return NamedFront(context.origin.title(), scatter_of(context.front, thinned(rows, MOST_POINTS), axes))
+def _named(title: str, front: Front, rows: np.ndarray, axes: list[Axis]) -> NamedFront:
+    return NamedFront(title, scatter_of(front, thinned(rows, MOST_POINTS), axes))
 
 
-def _coloured(context: Context, rows: np.ndarray, axes: list[Axis], steady: list[Front]) -> ColouredFront:
+def _by_text(front: Front, column: str, rows: np.ndarray, axes: list[Axis]) -> list[NamedFront]:
+    """The texts are counted over all rows, so that each keeps its colour under a filter."""
+    rows = thinned(rows, MOST_POINTS)
+    texts = commonest(front.table[column], MOST_TEXTS)
+    own_texts = front.table[column][rows].astype(str)
+    groups = [_named(text, front, rows[own_texts == text], axes) for text in texts]
+    return [*groups, _named(OTHER_TEXTS, front, rows[~np.isin(own_texts, texts)], axes)]
+
+
+def _coloured(
+    context: Context, rows: np.ndarray, axes: list[Axis], steady: list[Front]
+) -> ColouredFront | list[NamedFront]:
     front = context.front
-    style = context.view[controls.STYLE]
-    boundary = None if style == "points" else _boundary(front, thinned(rows, MOST_VERTICES), axes)
-    mesh_alone = isinstance(boundary, Mesh) and (style == "surface" or len(rows) > MOST_POINTS)
     measure = front.measure(controls.chosen_colour(context))
+    if measure.name not in front.numeric_columns:
+        return _by_text(front, measure.name, rows, axes)
+    style = context.view[controls.STYLE]
+    boundary = None if style == "points" else _boundary(front, rows, axes)
+    mesh_alone = isinstance(boundary, Mesh) and (style == "surface" or len(rows) > MOST_POINTS)
     return ColouredFront(
         points=None if mesh_alone else scatter_of(front, thinned(rows, MOST_POINTS), axes),
         boundary=boundary,
@@ -150,27 +189,29 @@ def _excluded_rows(context: Context, show_dominated: bool) -> np.ndarray:
     return np.flatnonzero(is_excluded & is_drawn)
 
 
-def _note(context: Context, on_axes: int) -> str:
+def _note(context: Context, on_axes: int, overlays_left_out: int) -> str:
     front = context.front
     count = len(front.optimal)
     if count == 0:
         return front.describe_exclusions()
     sentences = []
-    if context.source is not context.on_show:
+    if context.source.is_best_known:
+        sentences.append("The best known designs.")
+    elif context.source is not context.on_show:
         sentences.append("What if: scored again, not evolved.")
     elif front.sampled:
         sentences.append("Sampled scores.")
 
     within = " within the filters" if context.is_filtered else ""
-    frame = context.view[keys.FRAME]
-    if frame is None:
+    frame = context.frame
+    if frame is None or context.source.is_best_known:
         eligible = counted(int(front.eligible.sum()), "design")
         sentences.append(f"{count:,} of {eligible}{within} are on the front.")
     else:  # a snapshot may hold the front alone
         sentences.append(f"In generation {frame:,}, the front{within} has {counted(count, 'design')}.")
 
-    if context.is_filtered:
-        sentences.append(front.describe_exclusions())
+    if overlays_left_out:
+        sentences.append(f"Set aside for lack of these columns: {counted(overlays_left_out, 'overlay')}.")
     if on_axes < count:
         sentences.append(f"{count - on_axes:,} lie beyond the axes.")
     if on_axes > MOST_POINTS:

@@ -10,7 +10,6 @@ from paretoscope.components.explore.axes import Axis
 from paretoscope.components.explore.geometry import Mesh, Scatter, scatter_of, triangulated
 from paretoscope.engine.pareto.front import Front
 
-MOST_VERTICES = 8000
 MARKER_SIZES = {2: 8, 3: 4}  # in pixels, by the number of axes
 CROWDED_MARKER_SIZES = {2: 5, 3: 2.6}
 
@@ -56,7 +55,7 @@ def excluded_marker(palette: Palette, axes: list[Axis]) -> dict[str, Any]:
 
 
 def hover(axes: list[Axis]) -> str:
-    lines = [f"{axis.label}: %{{{name}:.4~g}}" for name, axis in _by_axis(axes).items()]
+    lines = [f"{axis.label}: %{{{name}:,.{axis.digits}~g}}" for name, axis in _by_axis(axes).items()]
     return "<br>".join(lines) + "<extra></extra>"
 
 

@@ -9,6 +9,7 @@ from paretoscope.components.core.actions import Reply, Values, action
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.panel import region
 from paretoscope.components.core.view import cleared
+from paretoscope.components.explore import best_known
 from paretoscope.components.explore.evolve import can_start, start
 from paretoscope.engine.errors import UserError
 from paretoscope.engine.runs.job import ACTIVE
@@ -19,7 +20,8 @@ def section(context: Context) -> html.Section | None:
     model = context.model_class
     if not model or not model.what_if:
         return None
-    return html.Section(sliders.slot(eager=True, className="stack"), className="what-if")
+    switch = best_known.switch.slot(eager=True, className="stack") if model.has_library else None
+    return html.Section([sliders.slot(eager=True, className="stack"), switch], className="what-if")
 
 
 @region("what-if")
@@ -28,7 +30,7 @@ def sliders(context: Context) -> list[Any]:
     if run.status().state in ACTIVE or not run.version():
         return []
     model = run.model_class()
-    settings = run.settings().at(context.view[keys.FRAME] or run.manifest().generation)
+    settings = run.settings().at(context.frame or run.manifest().generation)
     controls = []
     for name, limits in model.what_if.items():
         value = getattr(settings, name)

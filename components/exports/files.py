@@ -16,6 +16,7 @@ from paretoscope.components.core.assets import ASSETS, PLOTLY_JS
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import Figure
 from paretoscope.components.explore.axes import chosen_columns
+from paretoscope.components.explore.design import description_of
 from paretoscope.components.explore.surface import surface
 from paretoscope.components.explore.weights import front_data
 from paretoscope.engine.pareto import export
@@ -30,6 +31,7 @@ STANDALONE_SCRIPTS = (
     "marker.js",
     "plots.js",
     "gestures.js",
+    "zoom.js",
 )
 
 
@@ -44,7 +46,7 @@ def menu(context: Context) -> html.Details:
         widgets.action(words, "export", {"what": what}, changes=False, css_class="menu-item")
         for what, words in items.items()
     ]
-    return widgets.menu("Export", [*buttons, widgets.hint("For PNG and SVG, point at a figure.")])
+    return widgets.menu("Export", [*buttons, widgets.hint("For PNG and SVG, see a tile's options (⋯).")])
 
 
 @action("export", changes=False)
@@ -65,10 +67,11 @@ def download(context: Context, values: Values) -> Reply:
 
 def _description(context: Context) -> list[str]:
     """The title, and all that sets the designs on screen apart from the stored ones."""
-    view = context.view
     words = [context.origin.title()]
-    if view[keys.FRAME] is not None:
-        words.append(f"generation {view[keys.FRAME]}")
+    if context.source.is_best_known:
+        words.append("best known")
+    elif context.frame is not None:
+        words.append(f"generation {context.frame}")
     if context.front.sampled:
         words.append("sampled")
     words += [f"what if {name} {value}" for name, value in context.what_if.items()]
@@ -84,26 +87,28 @@ def _file(words: list[str], ending: str, content: bytes) -> Reply:
 
 
 def _design(context: Context, words: list[str]) -> Reply:
-    front = context.front
-    row = context.row
+    design = context.design.alone
     if edited := context.model_views.edited(context):
-        front = edited.design
-        row = 0
+        design = edited.design
         words = [*words, edited.words]
     model = context.model if context.model_class else None
-    records = export.front_records(front, np.array([row]), model)
+    records = export.front_records(design, np.array([0]), model)
     return _file([*words, "design"], "json", export.json_text(records).encode())
 
 
 def standalone_page(context: Context) -> str:
     """The front's view and its λ sliders in one file, from the same scripts as the dashboard."""
     view = context.view
-    drawn = surface.draw(context)
+    drawn = surface.answer(context)
+    assert drawn.figure
+    clicked = context.clicked
     data: dict[str, Any] = {
         "figure": drawn.figure,
         "front": front_data(context),
         "designs": _designs_within_reach(context, drawn.figure),
-        "view": view.values_of([keys.WEIGHTS, keys.CAMERA, keys.SELECTED])
+        "clicked": clicked and description_of(clicked, context),
+        "view": view.values_of([keys.WEIGHTS, keys.CAMERA, keys.ZOOM])
+        | keys.SELECTED.to(clicked.ref if clicked else None)
         | {keys.THEME.name: view[keys.THEME]},
     }
     return Template((Path(__file__).parent / "standalone.html").read_text("utf-8")).substitute(
@@ -120,8 +125,9 @@ def _designs_within_reach(context: Context, figure: Figure) -> dict[str, Any]:
     """The names and numbers of all designs that a click or the sliders can choose, column by column."""
     front = context.front
     clickable = [trace["customdata"] for trace in figure["data"] if trace.get("customdata") is not None]
-    selected = [] if context.view[keys.SELECTED] is None else [context.row]
-    rows = np.unique(np.concatenate([front.optimal, selected, *clickable])).astype(int)
+    selected = [np.nan if context.design.row is None else context.design.row] if context.clicked else []
+    candidates = np.concatenate([front.optimal, selected, *clickable])
+    rows = np.unique(candidates[np.isfinite(candidates)]).astype(int)
     columns = {*chosen_columns(context).values(), *(measure.name for measure in front.objectives)}
     name = next((name for name in front.columns if name not in front.numeric_columns), None)
     return {

@@ -1,6 +1,5 @@
 """The runs and fronts that can be opened: the header's menu, and the list to rename and delete in."""
 
-import time
 from contextlib import suppress
 from typing import Any
 
@@ -16,6 +15,7 @@ from paretoscope.components.library.lookup import (
     job_at,
     openable,
     own_job,
+    time_made,
     title_of,
     titles,
 )
@@ -84,8 +84,7 @@ def _state_in_words(workspace: Workspace, key: str) -> str:
     if key.startswith("gallery/"):
         return "bundled"
     with suppress(*UNREADABLE):
-        manifest = job_at(workspace, key).status()
-        return f"{manifest.state}, {time.strftime('%d %b %H:%M', time.localtime(manifest.created))}"
+        return f"{job_at(workspace, key).status().state}, {time_made(workspace, key)}"
     return "damaged"
 
 

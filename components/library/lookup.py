@@ -1,7 +1,9 @@
 """What a workspace's keys stand for. A folder that cannot be read spoils nothing but itself."""
 
 import time
+from collections import Counter
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -46,7 +48,22 @@ def title_of(workspace: Workspace, key: str) -> str:
 
 
 def titles(workspace: Workspace, keys: list[str]) -> dict[str, str]:
-    return {key: title_of(workspace, key) for key in keys}
+    """Equal ones are told apart by when they were made, or else by their keys."""
+    found = {key: title_of(workspace, key) for key in keys}
+    for distinction in (partial(time_made, workspace), str):
+        counts = Counter(found.values())
+        found = {
+            key: f"{title} · {distinction(key)}" if counts[title] > 1 else title
+            for key, title in found.items()
+        }
+    return found
+
+
+def time_made(workspace: Workspace, key: str) -> str:
+    with suppress(*UNREADABLE):
+        created = time.localtime(job_at(workspace, key).manifest().created)
+        return f"{created.tm_mday} {time.strftime('%b %H:%M:%S', created)}"
+    return "undated"
 
 
 def model_of(workspace: Workspace, key: str) -> str | None:

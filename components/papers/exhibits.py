@@ -49,7 +49,7 @@ def _figure(
     """Another page's panel, without its controls and always drawn for the one view."""
 
     def draw(context: Context) -> Any:
-        return panel.draw(context.at(view | keys.PAGE.to("papers") | SAMPLED))
+        return panel.answer(context.at(view | keys.PAGE.to("papers") | SAMPLED))
 
     return replace(
         panel,

@@ -19,12 +19,16 @@ def settings_of(context: Context) -> ReservoirSettings:
 
 
 def chosen_circuit(context: Context) -> CircuitAnalysis:
+    return _analysis(context, _chosen_genome(context))
+
+
+def _chosen_genome(context: Context) -> np.ndarray:
+    """During a what-if drag the marked circuit follows at once, while the front is still being scored."""
     genomes = context.on_show.front.table["genome"]
     row = context.view[keys.ROW]
-    # During a what-if drag the marked circuit follows at once, while the front is still being scored.
-    if row is None or row >= len(genomes) or not context.what_if:
-        row = context.row
-    return _analysis(context, genomes[row])
+    if context.what_if and row is not None and row < len(genomes):
+        return genomes[row]
+    return context.design["genome"]
 
 
 def reference_circuit(context: Context, name: str) -> CircuitAnalysis:

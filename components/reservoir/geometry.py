@@ -86,4 +86,4 @@ def _bars(name: str, heights: np.ndarray, colour: str, in_legend: bool) -> Trace
 )
 def geometry(context: Context) -> Figure:
     shapes = geometry_of(compared_circuits(context))
-    return draw_geometry(shapes, context.palette, grid_columns(context, "geometry"))
+    return draw_geometry(shapes, context.palette, grid_columns(context))

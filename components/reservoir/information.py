@@ -63,4 +63,4 @@ def draw_flows(flows: dict[str, Flow], palette: Palette, columns: int | None = N
 )
 def information(context: Context) -> Figure:
     flows = {name: flow_of(circuit) for name, circuit in compared_circuits(context).items()}
-    return draw_flows(flows, context.palette, grid_columns(context, "information"))
+    return draw_flows(flows, context.palette, grid_columns(context))

@@ -67,6 +67,7 @@ def draw_measures(circuits: dict[str, CircuitMeasures]) -> html.Div:
     "Evolution can exploit one fixed signal, so te is also measured on a fresh one, and with the "
     "input shifted.",
     span=6,
+    height=13,
 )
 def graph_measures(context: Context) -> html.Div:
     side = settings_of(context).side

@@ -103,6 +103,7 @@ def _controls(_: Context) -> list[html.Div]:
     "In time",
     "The chosen circuit's state, as the stimuli, in the small picture, come and go.",
     controls=_controls,
+    is_played=True,
     span=4,
     height=21,
 )

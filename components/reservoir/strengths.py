@@ -39,6 +39,8 @@ def draw_strengths(circuits: dict[str, Strengths], palette: Palette, columns: in
         ]
         across = {"categoryorder": "array", "categoryarray": list(links.excitatory), "showgrid": False}
         up = figures.axis("Strength" if is_first else "", rangemode="tozero")
+        if not is_first:
+            up["matches"] = "y"
         grid.add(name, boxes, across, up)
     return grid.figure(palette, showlegend=True, boxmode="group")
 
@@ -67,4 +69,4 @@ def strengths(context: Context) -> Figure:
     side = settings_of(context).side
     circuits = compared_circuits(context)
     links = {name: strengths_of(circuit.weights, side) for name, circuit in circuits.items()}
-    return draw_strengths(links, context.palette, grid_columns(context, "strengths"))
+    return draw_strengths(links, context.palette, grid_columns(context))

@@ -1,5 +1,6 @@
 """Responses to gratings as PCA trajectories: of the chosen circuit, and beside those it is compared with."""
 
+import math
 from dataclasses import replace
 from typing import Literal
 
@@ -9,7 +10,7 @@ from dash import html
 from paretoscope.components.core import figures, widgets
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import Figure
-from paretoscope.components.core.panel import panel
+from paretoscope.components.core.panel import grid_columns, panel
 from paretoscope.components.core.theme import Palette
 from paretoscope.components.core.view import Key
 from paretoscope.components.reservoir.compared import chosen_circuit, compared_circuits
@@ -38,8 +39,10 @@ def draw_trajectory(loops: Loops, palette: Palette) -> Figure:
     return figures.figure(palette, loop_traces(loops, palette), scene=scene(loops.bounds), margin=NO_MARGIN)
 
 
-def draw_trajectories(circuits: dict[str, Loops], palette: Palette) -> Figure:
-    """A 3D scene for each circuit, in a row."""
+def draw_trajectories(circuits: dict[str, Loops], palette: Palette, columns: int | None = None) -> Figure:
+    """A 3D scene for each circuit, in a row or in so many columns."""
+    columns = columns or len(circuits)
+    rows = math.ceil(len(circuits) / columns)
     traces = []
     scenes = {}
     titles = []
@@ -47,21 +50,23 @@ def draw_trajectories(circuits: dict[str, Loops], palette: Palette) -> Figure:
         scene_name = f"scene{index + 1}" if index else "scene"
         placed = {"scene": scene_name, "showlegend": index == 0}
         traces += [trace | placed for trace in loop_traces(loops, palette)]
-        left = index / len(circuits)
-        right = (index + 1) / len(circuits)
-        domain = {"x": [left, right], "y": [0, 0.94]}
+        row, column = divmod(index, columns)
+        top = 1 - row / rows
+        domain = {"x": [column / columns, (column + 1) / columns], "y": [1 - (row + 1) / rows, top]}
         scenes[scene_name] = scene(loops.bounds) | {"domain": domain, "camera": DISTANT_CAMERA}
-        middle = (left + right) / 2
-        titles.append(
-            {"text": name, "xref": "paper", "yref": "paper", "x": middle, "y": 1, "xanchor": "center"}
-        )
+        place = {"x": (column + 0.5) / columns, "y": top, "xanchor": "center", "yanchor": "top"}
+        titles.append({"text": name, "xref": "paper", "yref": "paper", **place})
     legend = {"y": 0, "yanchor": "top", "x": 0.5, "xanchor": "center"}
     return figures.figure(
         palette, traces, annotations=titles, showlegend=True, legend=legend, margin=NO_MARGIN, **scenes
     )
 
 
-@panel("trajectory", "Response to gratings", "One loop of activity for each of eight stimuli.")
+@panel(
+    "trajectory",
+    "PCA trajectories",
+    "One loop of activity for each of eight gratings.",
+)
 def trajectory(context: Context) -> Figure:
     loops = loops_in(chosen_circuit(context), context.view[PART])
     return draw_trajectory(loops, context.palette)
@@ -73,7 +78,7 @@ def _controls(_: Context) -> list[html.Div | html.Button]:
 
 @panel(
     "trajectories",
-    "PCA trajectories",
+    "PCA trajectories, compared",
     "Activity in its three main components, coloured by stimulus. "
     "Separate loops mean that the circuit tells the stimuli apart.",
     controls=_controls,
@@ -85,4 +90,4 @@ def trajectories(context: Context) -> Figure:
     circuits = {name: loops_in(circuit, part) for name, circuit in compared_circuits(context).items()}
     if not context.view[OWN_SCALE]:
         circuits = on_one_scale(circuits)
-    return draw_trajectories(circuits, context.palette)
+    return draw_trajectories(circuits, context.palette, grid_columns(context))

@@ -15,10 +15,12 @@ from paretoscope.components.reservoir.tuning import tuning
 from paretoscope.components.reservoir.wiring import consensus, wiring, wirings
 
 VIEWS = ModelViews(
-    design=(wiring, audit, trajectory),
+    design=(wiring, audit, trajectory, tuning),
+    overview=(wiring, trajectory),
     tabs={
-        "Circuits": (wirings, information, strengths, graph_measures),
-        "Dynamics": (trajectories, in_time, tuning, geometry),
+        "Circuits": (wirings, information),
+        "Measures": (strengths, geometry, graph_measures),
+        "Dynamics": (trajectories, in_time, tuning),
         "Population": (all_circuits, consensus),
         "Set-up": (space, signal),
     },

@@ -85,7 +85,7 @@ def draw_matrices(
     return grid.figure(palette)
 
 
-@panel("wiring", "Wiring", "Sender across; red excites, blue inhibits.")
+@panel("wiring", "Wiring matrix", "Sender across; red excites, blue inhibits.", is_ready=True)
 def wiring(context: Context) -> Figure:
     matrices = weight_matrices({"": chosen_circuit(context).weights})
     figure = draw_matrices(matrices, context.palette, layer_names=SHORT_LAYERS)
@@ -95,7 +95,7 @@ def wiring(context: Context) -> Figure:
 
 @panel(
     "wirings",
-    "Wiring matrices",
+    "Wiring, compared",
     "Top and bottom are the highest and lowest in te of all circuits tried; "
     "the random one is from the first generation.",
     span=6,
@@ -103,7 +103,7 @@ def wiring(context: Context) -> Figure:
 )
 def wirings(context: Context) -> Figure:
     weights = {name: circuit.weights for name, circuit in compared_circuits(context).items()}
-    columns = grid_columns(context, "wirings")
+    columns = grid_columns(context)
     return draw_matrices(weight_matrices(weights), context.palette, "Weight", columns)
 
 

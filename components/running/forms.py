@@ -16,10 +16,12 @@ from paretoscope.engine.settings import Settings
 from paretoscope.engine.workspace import Workspace
 
 
-def model_menu(context: Context, preferred: str, also: Patch) -> tuple[type[Model[Any]], html.Label]:
+def model_menu(
+    context: Context, preferred: type[Model[Any]] | None, also: Patch
+) -> tuple[type[Model[Any]], html.Label]:
     """The model that a form is for, and its menu. A job can run only those that are installed."""
     models = catalogue.working_models()
-    default = preferred if preferred in models else next(iter(models))
+    default = preferred.name if preferred and preferred.name in models else next(iter(models))
     labels = {name: model.label for name, model in models.items()}
     menu = widgets.select("Model", keys.MODEL, labels, default, css_class="", also=also)
     return models[context.view.choice(keys.MODEL, models, default)], menu
@@ -41,11 +43,25 @@ def options_for(settings: type[Settings], name: str, workspace: Workspace) -> di
     return {value: value.replace(",", " + ") for value in settings.choices(name)} or None
 
 
-def fields(model: type[Model[Any]], values: Settings, names: Iterable[str], workspace: Workspace) -> html.Div:
-    return widgets.grid([_field(values, name, name in model.basic, workspace) for name in names])
+def typed_in(context: Context, form: str) -> dict[str, str]:
+    """By field. A form is not drawn again for what is typed in it."""
+    return context.unwatched().view[keys.TYPED].get(form, {})
 
 
-def _field(values: Settings, name: str, is_basic: bool, workspace: Workspace) -> html.Label:
+def fields(
+    model: type[Model[Any]],
+    values: Settings,
+    names: Iterable[str],
+    workspace: Workspace,
+    typed: dict[str, str] | None = None,
+) -> html.Div:
+    typed = typed or {}
+    return widgets.grid([_field(values, name, name in model.basic, workspace, typed) for name in names])
+
+
+def _field(
+    values: Settings, name: str, is_basic: bool, workspace: Workspace, typed: dict[str, str]
+) -> html.Label:
     """A default may depend on other settings, so its box stays empty and shows it in grey."""
     settings = type(values)
     value = getattr(values, name)
@@ -54,7 +70,7 @@ def _field(values: Settings, name: str, is_basic: bool, workspace: Workspace) ->
     return widgets.field(
         settings.title_of(name),
         name,
-        as_text(value) if is_filled else "",
+        typed.get(name, as_text(value) if is_filled else ""),
         options,
         help=settings.model_fields[name].description or "",
         css_class="wide" if isinstance(value, tuple) else "",

@@ -23,6 +23,7 @@ from paretoscope.engine.errors import SettingsError, UserError, explain
 from paretoscope.engine.workspace import Workspace
 
 QUICK_SECONDS = 0.02  # a panel that took less may share its next question with others
+MOST_PANELS = 24  # in one question; `assets/panels.js` has the same number
 REMEMBERED_ORDERS = 256
 Json = dict[str, Any]
 log = logging.getLogger(__name__)
@@ -40,15 +41,20 @@ class Answers:
     def context(self, view: Json, may_change: bool = True) -> Context:
         return Context(self.workspace, View(view), self.registry, may_change)
 
-    def to_question(self, question: Json, may_change: bool) -> Json:
-        names = question["panels"][: len(self.registry.panels)]
-        answers = [self._draw(name, self.context(question["view"], may_change)) for name in names]
-        return {"number": question["number"], "answers": answers}
+    def to_question(self, question: Json, may_change: bool) -> list[Json]:
+        """Each of its `panels` has a `name`, and a `patch` of the `view` for itself alone."""
+        return [
+            self._draw(panel["name"], self.context(question["view"] | panel["patch"], may_change))
+            for panel in question["panels"][:MOST_PANELS]
+        ]
 
     def _draw(self, name: str, context: Context) -> Json:
         began = time.perf_counter()
+        is_ready = False
         try:
-            answer = self.registry.panels[name].answer(context)
+            panel = self.registry.panels[name]
+            answer = panel.answer(context)
+            is_ready = panel.is_ready
         except Exception as error:
             reason = _reason_for(error)
             answer = shell.lost(reason) if name == shell.page.key else Answer(message=reason)
@@ -56,6 +62,7 @@ class Answers:
         fields |= fields.pop("extra")
         return fields | {
             "watch": sorted(context.view.read),
+            "isReady": is_ready,
             "quick": time.perf_counter() - began < QUICK_SECONDS,
         }
 

@@ -1,7 +1,7 @@
-"""The plain requests beside Dash's: a button's action, an upload, the heartbeat, and reports of the view.
+"""The page's requests: panels, a button's action, an upload, the heartbeat, and reports of the view.
 
-An action is no Dash callback, because Dash drops a callback's reply when it fires again, and
-says nothing when a request fails.
+They are no Dash callbacks: Dash drops a callback's reply when it fires again, says nothing when a
+request fails, and takes the browser longer than most panels take the server.
 """
 
 import secrets
@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 from flask import Flask, Response, abort, request
-from plotly.io.json import to_json_plotly
 
+from paretoscope.components.core.encoding import to_json
 from paretoscope.components.server.guard import MOST_UPLOAD_BYTES, may_change
 from paretoscope.components.server.jobs import JobManager
+from paretoscope.components.server.lanes import Lanes
 
 if TYPE_CHECKING:
     from paretoscope.components.server.answers import Answers
@@ -27,11 +28,26 @@ def connect(
     on_view: Callable[[dict[str, Any]], None] | None,
 ) -> None:
     instance = secrets.token_hex(8)  # by which a page notices a restart
+    lanes = Lanes()
+
+    def reply_with(answer: Callable[[dict[str, Any], bool], Any]) -> Response:
+        body = request.get_json()
+        with lanes.presenter() if may_change() else lanes.guest():
+            return Response(to_json(answer(body, may_change())), mimetype="application/json")
+
+    @server.before_request
+    def hold_the_layout() -> None:
+        """Plotly's JSON encoder looks into pandas if that is there at all, even half imported."""
+        if request.path == "/_dash-layout":
+            answers.result()
+
+    @server.post("/panels")
+    def draw() -> Response:
+        return reply_with(answers.result().to_question)
 
     @server.post("/action")
     def act() -> Response:
-        reply = answers.result().to_order(request.get_json(), may_change())
-        return Response(to_json_plotly(reply), mimetype="application/json")
+        return reply_with(answers.result().to_order)
 
     @server.post("/upload")
     def upload() -> dict[str, Any]:

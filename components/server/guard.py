@@ -78,8 +78,8 @@ def _check_site() -> Response | None:
 
 def _check_rights() -> Response | None:
     if request.path == "/_dash-update-component":
-        return None if _is_question() else _refusal("Only the server starts jobs.")
-    checks_for_itself = request.path == "/action"
+        return _refusal("Only the server starts jobs.")
+    checks_for_itself = request.path in ("/panels", "/action")
     if request.method == "POST" and not checks_for_itself and not may_change():
         return _refusal(READ_ONLY)
     return None
@@ -92,13 +92,3 @@ def _is_ours(host: str) -> bool:
         name = urlsplit(f"//{host}").hostname or ""
         return name in names or bool(ipaddress.ip_address(name))
     return False
-
-
-def _is_question() -> bool:
-    """Whether a request for a Dash callback is a panel's question."""
-    body = request.get_json(silent=True)
-    return (
-        isinstance(body, dict)
-        and not request.args.keys() & {"job", "oldJob", "cancelJob", "cacheKey"}
-        and str(body.get("output")).startswith("answer-")
-    )

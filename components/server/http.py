@@ -9,9 +9,10 @@ from typing import Any
 from waitress import create_server, wasyncore
 
 from paretoscope.components.server.guard import MOST_UPLOAD_BYTES
+from paretoscope.components.server.lanes import MOST_GUEST_REQUESTS
 from paretoscope.engine.errors import UserError
 
-THREADS = 8
+THREADS = MOST_GUEST_REQUESTS + 12
 POLL_SECONDS = 0.2
 LAST_ANSWER_SECONDS = 0.3  # for requests under way at the end; waitress alone would wait 5 s
 

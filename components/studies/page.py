@@ -76,6 +76,17 @@ def _delete_button(context: Context) -> html.Button | None:
     return widgets.action("Delete", "delete", {"key": key}, quiet=True, confirm=question)
 
 
+def _renamer(context: Context) -> html.Details | None:
+    key = context.view[keys.STUDY]
+    if not (context.may_change and context.workspace.is_own(key)):
+        return None
+    parts = [
+        widgets.field("Name", "title", context.study.title()),
+        widgets.row(widgets.action("Save", "rename", {"key": key}, primary=True)),
+    ]
+    return widgets.menu("Rename", [widgets.form(parts)])
+
+
 @region("study-status")
 def status(context: Context) -> Answer:
     study = context.study
@@ -84,11 +95,13 @@ def status(context: Context) -> Answer:
     state = manifest.state
     buttons = widgets.row(
         None if state == "finished" else stop_or_resume(context, context.view[keys.STUDY], state),
+        None if state in ACTIVE else _renamer(context),
         None if state in ACTIVE else _delete_button(context),
     )
+    made = lookup.time_made(context.workspace, context.view[keys.STUDY])
     children = [
         widgets.row(html.H1(study.title()), buttons, css_class="apart"),
-        widgets.hint(_about(manifest)),
+        widgets.hint(f"{_about(manifest)} Made {made}."),
     ]
     if state != "finished":
         failures = [

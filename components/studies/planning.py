@@ -41,7 +41,7 @@ DRAFT = Key[Draft | None]("draft", None, "visit")
 
 @region("study-form")
 def form(context: Context) -> Any:
-    model, menu = forms.model_menu(context, "", also=cleared(DRAFT))
+    model, menu = forms.model_menu(context, None, also=cleared(DRAFT))
     workspace = context.workspace
     defaults = model.settings_class.parse({})
     lists = []

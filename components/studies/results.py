@@ -75,6 +75,7 @@ class ResultRow:
     run: str  # its key
     condition: list[Any]
     figures: list[str]
+    seeds: dict[str, str]  # the key of each seed's run, by its name in the study
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,10 @@ def results_of(outcomes: list[Outcome], kind: Kind, model: type[Model[Any]], stu
     ]
     rows = [
         ResultRow(
-            run_key(study, outcome), list(outcome.condition.values()), _figures(outcome, kind, decimals)
+            run_key(study, outcome),
+            list(outcome.condition.values()),
+            _figures(outcome, kind, decimals),
+            seeds={member: f"{study}/{member}" for member in outcome.members},
         )
         for outcome in outcomes[:MOST_LISTED]
     ]
@@ -149,9 +153,16 @@ def _fixed(value: float | None, places: int) -> str:
 def draw_results(results: Results, marked: list[str]) -> html.Div:
     lines = []
     for row in results.rows:
-        buttons = [_mark_button(row.run, marked), widgets.link("Open", keys.RUN.to(row.run), "button quiet")]
+        buttons = [_mark_button(row.run, marked), _opener(row)]
         lines.append(html.Tr([*widgets.cells([*row.condition, *row.figures]), html.Td(buttons)]))
     return widgets.table([*results.headings, _overlay_link(marked)], lines)
+
+
+def _opener(row: ResultRow) -> html.A | html.Label:
+    if len(row.seeds) == 1:
+        return widgets.link("Open", keys.RUN.to(row.run), "button quiet")
+    options = {"": "Open a seed…"} | {run: name for name, run in row.seeds.items()}
+    return widgets.select("", keys.RUN, options, go=True, label="Open a seed")
 
 
 def _mark_button(run: str, marked: list[str]) -> html.Button:

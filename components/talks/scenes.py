@@ -54,8 +54,13 @@ def _identified(scenes: list[Scene]) -> Iterator[Scene]:
         while identity in taken:
             identity += "+"
         taken.add(identity)
-        view = scene.view if scene.id else _without_exact_error(scene.view)
+        view = scene.view if scene.id else _with_the_front_in_sight(_without_exact_error(scene.view))
         yield scene.model_copy(update={"id": identity, "view": view})
+
+
+def _with_the_front_in_sight(view: dict[str, Any]) -> dict[str, Any]:
+    """In scenes without an id, the tab lay out of sight below the front."""
+    return {"focus": "surface"} | view if "tab" in view else view
 
 
 def _without_exact_error(view: dict[str, Any]) -> dict[str, Any]:

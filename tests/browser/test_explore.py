@@ -50,7 +50,7 @@ def test_the_browser_picks_what_the_engine_picks(page):
 def test_a_drag_moves_marker_and_numbers_without_the_server(page):
     visit(page)
     held = []
-    page.route("**/_dash-update-component*", lambda route: held.append(route))
+    page.route("**/panels", lambda route: held.append(route))
     marker = plot(page, "surface").locator(".marker")
     before = centre(marker), page.locator("#numbers").inner_text()
     drag(page, page.locator("#weights input").first, 0.4, 0.1)

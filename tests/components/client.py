@@ -5,22 +5,8 @@ import secrets
 import urllib.request
 
 
-def _body(output, outputs, source, value):
-    return {
-        "output": output,
-        "outputs": outputs,
-        "inputs": [{"id": source, "property": "data", "value": value}],
-        "changedPropIds": [f"{source}.data"],
-    }
-
-
 def question(panel, **view):
-    return _body(
-        "answer-0.data",
-        {"id": "answer-0", "property": "data"},
-        "ask-0",
-        {"panels": [panel], "view": view, "number": 1},
-    )
+    return {"panels": [{"name": panel, "patch": {}}], "view": view}
 
 
 def order(name, values, **view):
@@ -28,25 +14,31 @@ def order(name, values, **view):
 
 
 def job(key):
-    return _body("job-ended.data", {"id": "job-ended", "property": "data"}, "job", key)
+    """What would fire the background callback, were it not refused."""
+    return {
+        "output": "job-ended.data",
+        "outputs": {"id": "job-ended", "property": "data"},
+        "inputs": [{"id": "job", "property": "data", "value": key}],
+        "changedPropIds": ["job.data"],
+    }
 
 
-def post(url, body):
-    """An order goes to the actions, anything else to Dash."""
-    path = "action" if "name" in body else "_dash-update-component"
+def path_for(body):
+    if "output" in body:
+        return "_dash-update-component"
+    return "action" if "name" in body else "panels"
+
+
+def post(url, body, **headers):
     request = urllib.request.Request(
-        url + path, json.dumps(body).encode(), {"Content-Type": "application/json"}
+        url + path_for(body), json.dumps(body).encode(), {"Content-Type": "application/json"} | headers
     )
     with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=120) as response:
         return json.load(response)
 
 
-def answer_in(reply):
-    return reply["response"]["answer-0"]["data"]["answers"][0]
-
-
 def ask(url, panel, **view):
-    return answer_in(post(url, question(panel, **view)))
+    return post(url, question(panel, **view))[0]
 
 
 def act(url, name, values, **view):

@@ -5,7 +5,7 @@ from paretoscope.components.core.context import Context
 from paretoscope.components.core.view import View
 from paretoscope.components.parts import build_registry
 from paretoscope.components.server import jobs
-from tests.components.client import answer_in, order, question
+from tests.components.client import order, question
 
 
 @pytest.fixture(scope="session")
@@ -39,7 +39,7 @@ def act(client):
 @pytest.fixture
 def ask(client):
     def ask(panel, **view):
-        answer = answer_in(client.post("/_dash-update-component", json=question(panel, **view)).json)
+        (answer,) = client.post("/panels", json=question(panel, **view)).json
         assert "message" not in answer, answer
         return answer
 

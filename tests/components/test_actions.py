@@ -78,7 +78,7 @@ def test_a_damaged_run_or_front_leaves_its_neighbours_listed_and_can_be_deleted(
     for panel in ("run-chooser", "library-list"):
         text = text_of(ask(panel, run="good"))
         assert all(title in text for title in ("The good one", "bad (cannot be read)", f"{front} (cannot be"))
-    assert "The good one" in text_of(ask("stage", run="gallery/ageing"))
+    assert "The good one" in text_of(ask("surface-controls", run="gallery/ageing"))
     for key in ("bad", front):
         assert act("delete", {"key": key})["notice"] == f"Deleted “{key} (cannot be read)”."
 

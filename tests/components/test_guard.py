@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.components.client import answer_in, job, order, question
+from tests.components.client import job, order, question
 
 CALLBACK = "/_dash-update-component"
+PANELS = "/panels"
 ACTION = "/action"
 GUEST = {"REMOTE_ADDR": "192.0.2.7"}  # only a label on an in-process request
 
@@ -42,8 +43,8 @@ def test_no_browser_fires_the_background_callback(client):
 
 @pytest.mark.parametrize("guest", [{"environ_base": GUEST}, {"headers": {"X-Forwarded-For": "192.0.2.7"}}])
 def test_other_machines_may_look_but_change_nothing(client, workspace, registry, guest):
-    response = client.post(CALLBACK, json=question("surface", run="gallery/ageing"), **guest)
-    assert "figure" in answer_in(response.json)
+    response = client.post(PANELS, json=question("surface", run="gallery/ageing"), **guest)
+    assert "figure" in response.json[0]
     export = order("export", {"what": "front"}, run="gallery/ageing")
     assert client.post(ACTION, json=export, **guest).json["download"]["name"].endswith("front.csv")
     changing = {name for name, action in registry.actions.items() if action.changes}
@@ -72,9 +73,11 @@ def test_the_page_cannot_name_a_path(client, tmp_path):
     assert "no folder" in client.post(ACTION, json=evolve).json["error"]
     restore = order("restore", {"ticket": "../..", "show": False})
     assert "no longer in the trash" in client.post(ACTION, json=restore).json["error"]
-    for view in ({"run": str(tmp_path)}, {"run": "../x"}, {"run": "gallery/ageing", "overlay": ["../.."]}):
-        response = client.post(CALLBACK, json=question("surface", **view))
-        assert "nothing called" in answer_in(response.json)["message"]
+    for view in ({"run": str(tmp_path)}, {"run": "../x"}):
+        response = client.post(PANELS, json=question("surface", **view))
+        assert "nothing called" in response.json[0]["message"]
+    response = client.post(PANELS, json=question("chips", run="gallery/ageing", overlay=["../.."]))
+    assert "nothing called" in response.text
 
 
 def test_an_upload_keeps_only_what_can_be_read_and_its_name_is_no_path(client, workspace):
@@ -90,7 +93,7 @@ def test_an_upload_keeps_only_what_can_be_read_and_its_name_is_no_path(client, w
 
 
 def test_oversized_requests_and_settings_are_refused(client):
-    assert client.post(CALLBACK, json=question("surface", run="x" * 2**21)).status_code == 413
+    assert client.post(PANELS, json=question("surface", run="x" * 2**21)).status_code == 413
     assert (
         client.post(
             "/upload",

@@ -13,7 +13,7 @@ from paretoscope.components.core.actions import Action
 from paretoscope.components.core.panel import Panel, region
 from paretoscope.components.core.registry import Registry
 from paretoscope.components.core.view import Key, View
-from paretoscope.components.explore.page import tabs_of
+from paretoscope.components.explore.tabs import views_of
 from paretoscope.components.library.uploads import add_file
 from paretoscope.components.talks import scenes
 from paretoscope.engine.errors import UserError
@@ -29,6 +29,8 @@ CHANGES = [
     {"frame": 1000},
     {"sampled": True},
     {"if_damage": 0.2},
+    {"best_known": True},
+    {"compact": True},
     {"where": ["connections<=20"]},
     {"critical": 0.1},
     {"x": "feasibility", "log_y": True},
@@ -45,12 +47,12 @@ def test_a_key_gives_its_default_or_a_value_of_its_type():
         View({"count": "many"})[count]
 
 
-def test_a_choice_must_be_among_those_on_offer():
+def test_a_choice_that_is_not_on_offer_is_set_aside():
     column = Key[str | None]("x", None)
     assert View({}).choice(column, ["a", "2"]) == "a"
     assert View({"x": 2}).choice(column, ["a", "2"]) == "2"  # as a typed link has it
-    with pytest.raises(UserError, match="'b' as 'x'"):
-        View({"x": "b"}).choice(column, ["a", "2"])
+    view = View({"x": "b"})
+    assert (view.choice(column, ["a", "2"]), view.set_aside) == ("a", {"x": "b"})
 
 
 def test_a_family_of_keys_is_read_and_watched_as_one():
@@ -93,7 +95,7 @@ def test_every_part_that_is_defined_is_registered(registry):
 def test_a_panel_whose_answer_changes_watches_a_key_that_did(context_of, registry):
     def as_the_browser_sends(change):
         view = {"run": "gallery/ageing"} | change
-        return view | {"row": context_of(**view).row}
+        return view | {"row": context_of(**view).design.row}
 
     def answer(panel, view):
         context = context_of(**view)
@@ -102,9 +104,10 @@ def test_a_panel_whose_answer_changes_watches_a_key_that_did(context_of, registr
     base = as_the_browser_sends({})
     context = context_of(**base)
     panels = [
-        registry.panels[key] for key in ("surface", "front", "details", "what-if", "replay", "sampling")
+        registry.panels[key]
+        for key in ("front", "details", "what-if", "replay", "sampling", "chips", "standing", "gap", "stage")
     ]
-    panels += [*context.model_views.design, *(panel for tab in tabs_of(context).values() for panel in tab)]
+    panels += [*context.model_views.design, *views_of(context).values()]
     panels += [panel.controls_panel for panel in panels if panel.controls]
     views = [as_the_browser_sends(change) for change in CHANGES]
     for panel in panels:
@@ -120,7 +123,7 @@ def test_a_drag_or_a_checkpoint_redraws_only_what_it_must(ask):
         return set(ask(panel, run="gallery/ageing")["watch"])
 
     assert watched("page") == {"page", "run", "study", "visit"}
-    assert watched("stage") == {"run", "focus"}
+    assert not watched("stage") & {"weights", "row", "selected", "if_*", "where", "theme"}
     for panel in ("surface", "front", "circuit", "lifetime", "errors", "surface-controls", "evolve"):
         assert not watched(panel) & {"weights", "camera", "step"}, panel
     assert "row" in watched("circuit") - watched("surface")

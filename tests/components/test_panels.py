@@ -9,7 +9,7 @@ from plotly.io.json import to_json_plotly
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import steady_range
 from paretoscope.components.core.view import View
-from paretoscope.components.explore import page
+from paretoscope.components.explore import tabs
 from paretoscope.components.explore.surface import surface
 from paretoscope.components.exports import files as share
 from paretoscope.components.library.uploads import add_file
@@ -45,12 +45,8 @@ def draw(panel, context):
 
 
 def explore_panels(context):
-    own = [PARTS[key] for key in ("page", "front", "details", "stage", "tab", "replay", "columns", "surface")]
-    return [
-        *own,
-        *context.model_views.design,
-        *(panel for panels in page.tabs_of(context).values() for panel in panels),
-    ]
+    own = ("page", "front", "details", "stage", "tabs", "chips", "replay", "columns", "standing", "filters")
+    return [*(PARTS[key] for key in own), *context.model_views.design, *tabs.views_of(context).values()]
 
 
 def refusals(context):
@@ -85,6 +81,7 @@ def refusals(context):
             "rule": "chebyshev",
             "log_x": True,
         },
+        {"run": "gallery/ageing", "best_known": True, "if_damage": 0.3, "pins": ["4000:7"], "compact": True},
         {"run": "gallery/exact/maj_0.1_300", "style": "surface", "if_lifespan": 20},
         {"run": "gallery/reservoir", "if_leak": 0.5, "if_stimulus_steps": 10, "part": "readouts"},
     ],
@@ -95,12 +92,9 @@ def test_every_panel_draws(workspace, view):
 
 @pytest.mark.parametrize("objectives", ["te+cost", "density"])
 def test_fronts_of_one_or_two_objectives_draw_all_that_applies(workspace, objectives):
-    assert refusals(context_of(workspace, run=f"gallery/objectives/{objectives}")) == {
-        "phases",
-        "reach",
-        "projection-xz",
-        "projection-yz",
-    }
+    context = context_of(workspace, run=f"gallery/objectives/{objectives}")
+    assert refusals(context) == set()
+    assert not {"phases", "reach", "projection-xz", "projection-yz"} & tabs.views_of(context).keys()
 
 
 def test_nothing_acceptable_nothing_left_and_nothing_yet_are_messages(workspace):
@@ -108,7 +102,7 @@ def test_nothing_acceptable_nothing_left_and_nothing_yet_are_messages(workspace)
     small_run(workspace.root / "unborn", "paper")
     assert "map" in refusals(context_of(workspace, run="young", critical=0.01))
     assert "surface" not in refusals(context_of(workspace, run="young", ranges={"error": [5, 6]}))
-    assert not {"page", "stage", "tab"} & refusals(context_of(workspace, run="unborn"))
+    assert not {"page", "stage", "tabs", "chips"} & refusals(context_of(workspace, run="unborn"))
 
 
 @pytest.mark.parametrize(("rows", "objectives"), [(1, 3), (300, 10), (300, 3), (5, 1)])
@@ -118,9 +112,7 @@ def test_imported_fronts_draw(workspace, rows, objectives):
     key = add_file(
         workspace, "\n".join(" ".join(map(str, row)) for row in values).encode(), "front.txt", choice=Choice()
     )
-    assert refusals(context_of(workspace, run=key)) <= (
-        {"phases", "reach", "projection-xz", "projection-yz"} if objectives != 3 else set()
-    )
+    assert refusals(context_of(workspace, run=key)) == set()
 
 
 def test_an_outlier_does_not_ruin_an_axis():
@@ -142,15 +134,15 @@ def test_replay_and_what_if_keep_the_axes_still(workspace):
 
 
 def test_users_text_stays_text_in_labels_and_in_the_exported_page(workspace):
-    name = "<img src=x></script>%{y}"
+    name = "<img></script>%{y}"
     key = add_file(workspace, f"{name},b,c\n1,2,3.5\n2,1,0.5\n".encode(), "<b>.csv", choice=Choice())
     context = context_of(workspace, run=key)
     assert (
         surface.draw(context).figure["layout"]["scene"]["xaxis"]["title"]["text"]
-        == "<\u200bimg src=x><\u200b/script>%\u200b{y}"
+        == "<\u200bimg><\u200b/script>%\u200b{y}"
     )
     exported = share.standalone_page(context)
-    assert "<img src=x" not in exported and "<b>.csv" not in exported
+    assert "<img></script" not in exported and "<b>.csv" not in exported
 
 
 @pytest.mark.parametrize("study", ["pressure", "exact", "objectives"])

@@ -74,7 +74,9 @@ def test_each_link_opens(context_of, registry, link):
         assert "outcomes" in panels
     else:
         stage = registry.panels["stage"].draw(context)
-        assert view.get("focus", "surface") in attributes(stage, "data-panel")
+        assert view.get("focus", "all-circuits" if "tab" in view else "surface") in attributes(
+            stage, "data-panel"
+        )
 
 
 @pytest.mark.parametrize("number", SOURCES)

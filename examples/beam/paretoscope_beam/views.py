@@ -14,7 +14,7 @@ class Section:
 
 
 def section_of(context: Context) -> Section:
-    width, height = context.source.front.table["section"][context.row]
+    width, height = context.design["section"]
     return Section(width, height)
 
 

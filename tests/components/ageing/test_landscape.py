@@ -121,7 +121,7 @@ def test_feasibility_is_sampled_again_under_what_if_values(on_run):
 
 
 def test_the_optima_are_the_best_designs_for_each_weight_of_the_error(on_run):
-    figure = landscape.optima.draw(on_run(weights=[31, 0.0101, 1.03]))
+    figure = landscape.optima.draw(on_run(weights=[31, 0.0101, 1.03])).figure
     (path,) = figure["data"]
     rows = [best_row(weight, 0.0101, 1.03) for weight in path["x"]]
     assert titles(figure) == ("Weight of error λ₁", "Error ε")
@@ -134,7 +134,7 @@ def test_the_optima_are_the_best_designs_for_each_weight_of_the_error(on_run):
 @pytest.mark.parametrize(("normalize", "rule"), [(True, "sum"), (False, "chebyshev")])
 def test_the_optima_are_what_the_sliders_would_pick_under_the_same_rule(on_run, normalize, rule):
     context = on_run(weights=[3, 0.1, 1], normalize=normalize, rule=rule)
-    (path,) = landscape.optima.draw(context)["data"]
+    (path,) = landscape.optima.draw(context).figure["data"]
     picks = [pick(context.front, [weight, 0.1, 1], normalize, rule) for weight in path["x"]]
     assert path["customdata"].tolist() == picks
     assert picks != [best_row(weight, 0.1, 1) for weight in path["x"]]
@@ -187,3 +187,15 @@ def test_the_exact_front_is_that_of_the_settings_on_show(on_run):
 def test_no_corner_of_the_exact_front_is_dominated(on_run):
     (mesh,) = layers.extra_traces(on_run(show_plane=False, show_exact=True), COLUMNS, RANGES)
     assert non_dominated(np.column_stack([mesh[name] for name in "xyz"])).all()
+
+
+def test_a_clicked_design_is_marked_on_the_path_only_where_it_wins(on_run):
+    weights = [31, 0.0101, 1.03]
+    (path,) = landscape.optima.draw(on_run(weights=weights)).figure["data"]
+    for row in range(len(POPULATION["error"])):
+        answer = landscape.optima.draw(on_run(weights=weights, selected=row))
+        if row in path["customdata"]:
+            (place,) = answer.figure["layout"]["meta"]["path"]
+            assert best_row(place["x"], *weights[1:]) == row and place["y"] == POPULATION["exact_error"][row]
+        else:
+            assert not answer.figure["layout"]["meta"]["path"] and "not on this path" in answer.note

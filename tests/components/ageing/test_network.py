@@ -105,7 +105,7 @@ def test_matrices_have_senders_down_and_cut_links_at_zero(on_run):
     assert figure["layout"]["yaxis2"]["tickvals"] == [1, 2]
     assert figure["layout"]["yaxis2"]["range"] == [3.5, 0.5]
     headings = [note["text"] for note in figure["layout"]["annotations"]]
-    assert headings == ["Inputs → first layer", "First → second layer", "Second layer → output"]
+    assert headings == ["Inputs → first", "First → second", "→ Output"]
     first = figure["data"][0]
     assert (first["zmin"], first["colorscale"][0][1]) == (-1, LIGHT.inhibitory)
     assert (first["zmax"], first["colorscale"][-1][1]) == (1, LIGHT.excitatory)
@@ -113,17 +113,19 @@ def test_matrices_have_senders_down_and_cut_links_at_zero(on_run):
 
 def test_the_scores_are_the_stored_samples_and_the_exact_errors(on_run):
     assert facts_of(on_run(cuts=[ROW, 0])) == {
-        "Sampled, exact ε": f"0.1600, {wrong_chances().mean():.4f}",
+        "Sampled error": "0.1600",
+        "Exact error": f"{wrong_chances().mean():.4f}",
         "Feasibility": "80%",
         "Lost in old age": "16.7%",  # q = (q + 0.2 (1 − q)) / 2
-        "Exact ε with 1 link cut": f"{wrong_chances([0]).mean():.4f}",
+        "With 1 link cut": f"{wrong_chances([0]).mean():.4f}",
     }
     assert errors.with_cuts(on_run()) is None
 
 
 def test_under_what_if_values_the_scores_are_sampled_again(on_run):
     assert facts_of(on_run(if_damage=0.0)) == {
-        "Sampled, exact ε": "0.1250, 0.1250",
+        "Sampled error": "0.1250",
+        "Exact error": "0.1250",
         "Feasibility": "100%",
         "Lost in old age": "0.0%",
     }
@@ -236,7 +238,7 @@ def test_a_click_on_a_link_cuts_it_or_mends_it(on_run):
     now = wrong_chances([45]).mean()
 
     whole = places.index((0.5, -0.175))  # the middle of the link in cell 16
-    assert json.loads(handles["customdata"][whole])["set"] == {"cuts": [ROW, 16, 45]}
+    assert json.loads(handles["customdata"][whole])["set"] == {"cuts": [f"1:{ROW}", 16, 45]}
     assert handles["text"][whole] == f"Cut: error {wrong_chances([16, 45]).mean() - now:+.4f}"
     cut = places.index((1.5, 0.525))
     assert json.loads(handles["customdata"][cut])["set"] == {"cuts": None}

@@ -3,7 +3,6 @@ import pytest
 
 from paretoscope.components.explore import axes
 from paretoscope.components.explore.axes import Axis
-from paretoscope.engine.errors import UserError
 from paretoscope.engine.pareto.front import Measure
 from tests.components.explore.support import AGEING, beams, bowl, front_of
 
@@ -29,8 +28,7 @@ def test_default_columns(showing, context_of):
 def test_only_z_may_be_left_out_and_only_numbers_chosen(showing):
     assert axes.chosen_columns(showing(bowl(), x="c", z="")) == {"x": "c", "y": "b"}
     for misfit in ("", "material"):
-        with pytest.raises(UserError, match="does not fit"):
-            axes.chosen_columns(showing(beams(), x=misfit))
+        assert axes.chosen_columns(showing(beams(), x=misfit))["x"] == "mass"
 
 
 def test_an_axis_holds_the_front_or_all_eligible_designs():

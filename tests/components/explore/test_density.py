@@ -62,3 +62,9 @@ def test_fuller_cells_stand_out_more_and_one_crowd_does_not_set_the_scale():
     (trace,) = density_traces(LIGHT, front, np.arange(800), UNIT_SQUARE)
     assert (trace["zmin"], trace["zmax"]) == (1, 3)
     assert (np.diff([lightness(colour) for _, colour in trace["colorscale"]]) < 0).all()
+
+
+def test_a_cell_chooses_a_design_of_the_front_if_it_has_one(showing):
+    front = front_of("ab", a=[1.0, 1.0, 2.0], b=[9.0, 5.0, 1.0], c=[0.0, 0.0, 0.0], d=[0.0, 1.0, 0.0])
+    rows = density_of(showing(front, density_x="c", density_y="d")).best_rows
+    assert rows[np.isfinite(rows)].tolist() == [2, 1]

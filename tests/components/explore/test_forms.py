@@ -1,18 +1,18 @@
 import pytest
 from dash import dcc, html
 
-from paretoscope.components.explore import preview
+from paretoscope.components.explore import evolve, preview
 from paretoscope.components.explore.filters import Range, apply_filters, filters, form_of
 from paretoscope.components.library.uploads import add_file
 from paretoscope.engine.errors import SettingsError, UserError
 from paretoscope.engine.imports.folder import Import
-from tests.components.explore.support import beams, data_of, find
+from tests.components.explore.support import AGEING, beams, data_of, find
 
 CSV = b"name,mass,gain,feasible\na,1.5,10.5,True\nb,2.5,30.5,True\nc,0.5,60.5,False\n"
 
 
 def test_the_filters_list_the_objectives_and_other_columns_once(showing):
-    assert form_of(showing(beams(), ranges={"gain": [0, None]}, filter_column="stress")).ranges == [
+    assert form_of(showing(beams(), ranges={"gain": [0, None]}, filter_columns=["stress"])).ranges == [
         Range("mass", "mass", None, None),
         Range("gain", "gain", 0, None),
         Range("stress", "stress", None, None),
@@ -22,30 +22,50 @@ def test_the_filters_list_the_objectives_and_other_columns_once(showing):
 def test_applying_an_untouched_form_keeps_the_filters_and_drops_the_click(showing):
     ranges = {"gain": (0, None), "stress": (6, 8)}
     context = showing(beams(), ranges=ranges, where=["mass<=4"], selected=1)
-    form = filters.draw(context)
-    (apply,) = [button for button in find(form, html.Button) if button.children == "Apply"]
-    values = data_of(apply, "arguments") | {box.name: box.value for box in find(form, dcc.Input)}
+    values = {box.name: box.value for box in find(filters.draw(context).children, dcc.Input)}
     patch = apply_filters.perform(context, values).patch
-    assert patch == {"ranges": ranges, "where": ["mass<=4"], "selected": None}
+    assert patch == {"ranges": ranges, "where": ["mass<=4"], "selected": None, "typed": None}
 
 
-def test_conditions_are_added_once_and_removed_singly(showing):
+def test_conditions_are_added_once(showing):
     context = showing(beams(), where=["mass<=4", "gain>=5"])
 
     def after(condition):
-        return apply_filters.perform(context, {"columns": [], "condition": condition}).patch["where"]
+        return apply_filters.perform(context, {"condition": condition}).patch["where"]
 
     assert after(" material=oak ") == ["mass<=4", "gain>=5", "material=oak"]
     assert after("mass<=4") == ["mass<=4", "gain>=5"]
-    remover = find(filters.draw(context), html.Button)[0]
-    assert remover.children == "mass<=4 ✕"
-    assert data_of(remover, "set") == {"where": ["gain>=5"]}
 
 
-@pytest.mark.parametrize("typed", [{"limit-0-1": "1,5"}, {"limit-0-0": "inf"}, {"condition": "size<3"}])
-def test_a_bad_filter_is_refused(showing, typed):
-    with pytest.raises(SettingsError):
-        apply_filters.perform(showing(beams()), {"columns": ["mass"]} | typed)
+def test_a_text_column_filters_by_a_menu(showing):
+    context = showing(beams(), filter_columns=["material"])
+    assert form_of(context).choices[0].texts == ["ash", "box", "elm", "fir", "oak", "yew"]
+    where = apply_filters.perform(context, {"is material": "oak"}).patch["where"]
+    assert showing(beams(), where=where).front.optimal.tolist() == [0]
+
+
+def test_what_is_typed_outlasts_another_column_and_another_preset(showing, context_of):
+    def boxes(panel, context):
+        return {box.name: box.value for box in find(panel.draw(context).children, dcc.Input)}
+
+    context = showing(beams(), filter_columns=["stress"], typed={"filters": {"to mass": "3."}})
+    assert boxes(filters, context)["to mass"] == "3."
+    context = context_of(run=AGEING, preset="Figure 5: high damage", typed={"run ageing": {"lifespan": "77"}})
+    assert [boxes(evolve.form, context)[name] for name in ("damage", "lifespan")] == ["0.7", "77"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"),
+    [
+        ({"from mass": "", "to mass": "1,5"}, "not a number"),
+        ({"from mass": "inf"}, "not a number"),
+        ({"from mass": "3", "to mass": "1"}, "reversed"),
+        ({"condition": "size<3"}, "size"),
+    ],
+)
+def test_a_bad_filter_is_refused(showing, typed, words):
+    with pytest.raises(SettingsError, match=words):
+        apply_filters.perform(showing(beams()), typed)
 
 
 def test_confirmed_roles_make_the_front_and_return_in_the_preview(workspace, context_of):
@@ -91,7 +111,7 @@ def test_the_decimal_mark_is_asked_for_and_can_be_changed(workspace, context_of)
 
 def test_clear_all_removes_every_kind_of_filter(showing):
     def clearing(**view):
-        buttons = find(filters.draw(showing(beams(), **view)), html.Button)
+        buttons = find(filters.draw(showing(beams(), **view)).children, html.Button)
         return [data_of(button, "set") for button in buttons if button.children == "Clear all"]
 
     assert clearing() == []

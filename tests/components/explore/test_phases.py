@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from paretoscope.components.explore.phases import BORDER, diagram_of, draw_diagram, triangle
+from paretoscope.components.explore.phases import BORDER, CORNERS, diagram_of, draw_diagram, triangle
 from paretoscope.components.explore.reach import reach, reach_of
 from paretoscope.engine.errors import UserError
 from tests.components.explore.support import LIGHT, beams, bowl, front_of, named, titles
@@ -16,7 +16,7 @@ def test_each_regions_design_is_what_the_sliders_pick_there(showing, normalize):
     assert set(regions) == {1, 2, 3, 4}
     for row, corners in regions.items():
         weights = corners.mean(axis=0) * context.weight_limits
-        assert showing(bowl(), normalize=normalize, weights=weights.tolist()).row == row
+        assert showing(bowl(), normalize=normalize, weights=weights.tolist()).design.row == row
 
 
 def test_shades_follow_the_first_objective(showing):
@@ -79,3 +79,15 @@ def test_the_colour_bar_has_the_best_shade_at_the_best_value(showing):
     marker = triangle.draw(showing(bowl())).figure["data"][-1]["marker"]
     assert marker["color"] == [0, 1]
     assert marker["colorscale"][0] == [0, LIGHT.shade(1)]
+
+
+def test_a_clicked_design_is_marked_in_its_own_region_or_not_at_all(showing):
+    for row in (1, 2, 3, 4):
+        (place,) = triangle.draw(showing(bowl(), selected=row)).figure["layout"]["meta"]["path"]
+        shares = np.linalg.solve([*CORNERS.T, [1, 1, 1]], [place["x"], place["y"], 1])
+        assert showing(bowl(), weights=shares.tolist()).design.row == row
+    beaten = triangle.draw(showing(bowl(), selected=5))
+    assert (beaten.figure["layout"]["meta"]["path"], beaten.note) == (
+        None,
+        "The clicked design wins for no mix.",
+    )

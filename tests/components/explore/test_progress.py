@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from dash import html
 
-from paretoscope.components.explore import page, progress, replay
+from paretoscope.components.explore import progress, replay
 from paretoscope.components.explore.run_facts import facts_of
+from paretoscope.components.explore.tabs import tiles_of
 from paretoscope.engine.errors import UserError
 from paretoscope.engine.pareto.front import Measure
 from paretoscope.engine.runs.folder import Run
@@ -49,10 +50,12 @@ def test_each_measure_is_drawn_under_its_own_name(context_of):
 
 def test_the_hypervolume_marks_steering_and_the_replay(own_run, context_of):
     steer(own_run, 100, damage=0.3)
+    own_run.save_snapshot(40, own_run.state()["population"])
     figure = progress.hypervolume.draw(context_of(run="own", frame=40)).figure
     np.testing.assert_array_equal(figure["data"][1]["y"], own_run.progress()["hypervolume"])
     change, replayed = figure["layout"]["shapes"]
-    assert (change["x0"], change["label"]["text"]) == (100, " δ → 0.3")
+    (label,) = figure["layout"]["annotations"]
+    assert (change["x0"], label["x"], label["text"]) == (100, 100, "δ → 0.3")
     assert (replayed["x0"], replayed["line"]["color"]) == (40, LIGHT.accent)
 
 
@@ -68,7 +71,7 @@ def test_the_box_runs_from_low_to_high():
         (["hypervolume", "error"], ["hypervolume", "settings", "measures"]),
         (["hypervolume", "hypervolume_min", "hypervolume_max"], ["hypervolume", "settings"]),
         (["error"], ["settings", "measures"]),
-        ([], ["settings"]),
+        ([], ["settings", "surface"]),
     ],
 )
 def test_the_tab_leaves_out_what_the_model_does_not_record(own_run, context_of, kept, cards):
@@ -76,15 +79,14 @@ def test_the_tab_leaves_out_what_the_model_does_not_record(own_run, context_of, 
     own_run.save(
         state | {"progress": {name: state["progress"][name] for name in ["generation", *kept]}}, True
     )
-    drawn = page.tab.draw(context_of(run="own", tab="progress"))
-    assert [card.id.removesuffix("-card") for card in drawn] == cards
+    assert [tile.panel.key for tile in tiles_of(context_of(run="own", tab="progress"))] == cards
 
 
 def test_the_tab_is_whole_until_the_first_checkpoint_and_waits_for_it(own_run, context_of):
     (own_run.path / "state.npz").unlink()
     own_run.update(generation=0)
     context = context_of(run="own", tab="progress")
-    assert len(page.tab.draw(context)) == 3
+    assert len(tiles_of(context)) == 3
     assert "version" in context.view.read
 
 
@@ -96,8 +98,9 @@ def test_a_front_without_a_run_has_no_progress(showing, panel):
 
 def test_the_facts_are_those_of_the_generation_on_show(own_run, context_of):
     steer(own_run, 100, damage=0.3)
+    own_run.save_snapshot(40, own_run.state()["population"])
     title = own_run.settings().title_of("damage")
-    early = facts_of(context_of(run="own", frame=99))
+    early = facts_of(context_of(run="own", frame=40))
     late = facts_of(context_of(run="own"))
     assert early.settings[title] == "0.02"
     assert late.settings[title] == "0.3"
@@ -134,3 +137,11 @@ def test_guests_do_not_see_the_hosts_folders(workspace, context_of):
     context = context_of(run="own")
     assert "holiday" in facts_of(context).settings.values()
     assert "holiday" not in facts_of(replace(context, may_change=False)).settings.values()
+
+
+def test_the_labels_of_steering_each_have_their_own_line(own_run, context_of):
+    for generation in range(100, 112):
+        steer(own_run, generation, damage=generation / 1000)
+    labels = progress.hypervolume.draw(context_of(run="own")).figure["layout"]["annotations"]
+    assert len({label["yshift"] for label in labels}) == len(labels) == 8
+    assert labels[-1]["text"] == "δ → 0.111"

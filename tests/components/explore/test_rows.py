@@ -10,6 +10,10 @@ def patches(tree):
     return {button.children: data_of(button, "set") for button in find(tree, html.Button)}
 
 
+def rows_of(context):
+    return [design.row for design in page_of(context).designs]
+
+
 @pytest.mark.parametrize(
     ("view", "rows"),
     [
@@ -23,12 +27,12 @@ def patches(tree):
     ],
 )
 def test_which_rows_in_which_order(showing, view, rows):
-    assert page_of(showing(beams(), **view)).rows == rows
+    assert rows_of(showing(beams(), **view)) == rows
 
 
 def test_objectives_come_first(showing):
     page = page_of(showing(front_of("b", a=[1], b=[2])))
-    assert [(column.name, column.values.tolist()) for column in page.columns] == [("b", [2]), ("a", [1])]
+    assert [(column.name, column.values) for column in page.columns] == [("b", [2]), ("a", [1])]
 
 
 def test_a_line_shows_and_selects_its_design(showing):
@@ -41,19 +45,24 @@ def test_a_line_shows_and_selects_its_design(showing):
 
 def test_a_heading_sorts_and_then_turns_the_order_round(showing):
     rising = patches(table.draw(showing(beams())))
-    assert rising["mass ↑"] == {"table_sort": "mass", "table_falling": True, "table_start": None}
-    assert rising["gain"] == {"table_sort": "gain", "table_falling": None, "table_start": None}
+    assert rising["mass ↑"] == {"table_sort": "mass", "table_falling": True, "table_start": 0}
+    assert rising["gain"] == {"table_sort": "gain", "table_falling": None, "table_start": 0}
     assert patches(table.draw(showing(beams(), table_falling=True)))["mass ↓"]["table_falling"] is None
 
 
 def test_paging(showing):
     context = showing(line_of(30), table_start=999, selected=13)
-    assert page_of(context).rows == list(range(24, 30))
+    assert rows_of(context) == [13, *range(24, 30)]
     _, pager = table.draw(context)
     previous, following, chosen, count = pager.children
-    assert data_of(previous, "set") == data_of(chosen, "set") == {"table_start": 12}
+    assert (data_of(previous, "set"), data_of(chosen, "set")) == ({"table_start": 12}, {"table_start": None})
     assert following.disabled and not previous.disabled
     assert count.children == "25 to 30 of 30"
+
+
+def test_the_chosen_design_is_always_in_the_table(showing):
+    assert rows_of(showing(line_of(30), selected=13)) == list(range(12, 24))
+    assert rows_of(showing(beams(), selected=0)) == [0, 3, 1, 4, 2]
 
 
 def test_an_empty_table_says_so(showing):
@@ -63,8 +72,8 @@ def test_an_empty_table_says_so(showing):
 
 def test_pins_stand_beside_the_chosen_design(showing):
     context = showing(beams(), pins=[2, 99, 0], selected=1)
-    assert comparison_of(context).columns[0].values.tolist() == [5, 4, 2]
-    assert patches(pinned.draw(context)) == {"Pin 1 ✕": {"pins": [0]}, "Pin 2 ✕": {"pins": [2]}}
+    assert comparison_of(context).columns[0].values == [5, 4, 2]
+    assert patches(pinned.draw(context).children) == {"Pin 1 ✕": {"pins": [0]}, "Pin 2 ✕": {"pins": [2]}}
 
 
 @pytest.mark.parametrize(
@@ -81,15 +90,17 @@ def test_the_pin_button(showing, pins, expected):
 
 def test_the_chosen_designs_numbers_and_other_columns(showing):
     context = showing(beams(), selected=2)
-    assert design.details.draw(context).extra["design"] == {"row": 2, "values": {"mass": 5, "gain": 50}}
+    described = design.details.draw(context).extra["design"]
+    assert (described["row"], described["values"]) == (2, {"mass": 5, "gain": 50})
     facts, _ = design.columns.draw(context)
     assert [part.children for part in facts.children] == ["Row", "3", "stress", "–", "material", "elm"]
 
 
 def test_a_clicked_design_says_why_it_cannot_win(showing):
     def complaints(**view):
-        return [paragraph.children for paragraph in design.exclusion.draw(showing(beams(), **view))]
+        return [paragraph.children for paragraph in design.standing.draw(showing(beams(), **view))]
 
     assert complaints(selected=5) == ["Excluded: it broke."]
     assert complaints(selected=2, ranges={"mass": [0, 3]}) == ["Excluded: mass is out of range."]
-    assert complaints(selected=0) == complaints() == []
+    assert complaints(selected=0)[0].startswith("Dominated")
+    assert complaints(selected=1) == complaints() == []

@@ -10,7 +10,6 @@ from paretoscope.components.explore.axes import Axis
 from paretoscope.components.explore.geometry import triangulated
 from paretoscope.components.explore.surface import draw_layers, surface
 from paretoscope.components.explore.surface_layers import layers_of
-from paretoscope.engine.errors import UserError
 from paretoscope.engine.pareto.front import Measure
 from tests.components.explore.support import (
     AGEING,
@@ -126,8 +125,7 @@ def test_an_overlay_has_its_own_designs_and_colour_and_takes_no_clicks(context_o
     assert overlay["customdata"] is None
     assert overlay["marker"]["color"] == LIGHT.series[1]
     assert figure["data"][0]["marker"]["color"] == LIGHT.series[0]
-    with pytest.raises(UserError, match="same model"):
-        layers_of(context_of(run=AGEING, overlay=[RESERVOIR]))
+    assert layers_of(context_of(run=AGEING, overlay=[RESERVOIR, "deleted"])).overlays == []
 
 
 def test_the_overlay_menu_offers_other_runs_of_the_model_once(context_of):
@@ -147,9 +145,7 @@ def test_the_note(showing, context_of):
         return layers_of(showing(front, **view)).note
 
     assert note(beams()) == "4 of 5 designs are on the front."
-    assert note(beams(), where=["mass>=3"]).startswith(
-        "2 of 3 designs within the filters are on the front. 3"
-    )
+    assert note(beams(), where=["mass>=3"]) == "2 of 3 designs within the filters are on the front."
     assert note(beams(), where=["mass>=99"]).startswith("No row is feasible.")
     assert note(bowl(), log_x=True).endswith("1 lie beyond the axes.")
     assert note(line_of(3001)).endswith("The picture is thinned; picks use all.")
@@ -184,4 +180,24 @@ def test_three_designs_make_one_triangle_whose_hover_names_each_axis(showing):
     front = front_of("abc", a=[0.0, 1, 1], b=[1.0, 0, 1], c=[1.0, 1, 0])
     mesh, _ = surface.draw(showing(front)).figure["data"]
     assert sorted([*mesh["i"], *mesh["j"], *mesh["k"]]) == [0, 1, 2]
-    assert mesh["hovertemplate"].startswith("a: %{x:.4~g}<br>b: %{y:.4~g}<br>c: %{z:.4~g}")
+    assert mesh["hovertemplate"].startswith("a: %{x:,.4~g}<br>b: %{y:,.4~g}<br>c: %{z:,.4~g}")
+
+
+def test_a_text_column_colours_by_its_values(showing):
+    figure = surface.draw(showing(beams(), colour="material")).figure
+    rows = {trace["name"]: trace["customdata"].tolist() for trace in figure["data"]}
+    assert rows == {"ash": [1], "elm": [2], "fir": [3], "yew": [4], "Excluded": [5]}
+    assert len({named(figure, name)["marker"]["color"] for name in ("ash", "elm", "fir", "yew")}) == 4
+
+
+@pytest.mark.parametrize("count", [300, 5000, 60_000])
+def test_the_surface_of_a_sampled_sphere_is_an_eighth_of_one(showing, count):
+    points = np.abs(np.random.default_rng(0).normal(size=(count, 3)))
+    points /= np.linalg.norm(points, axis=1, keepdims=True)
+    mesh = layers_of(showing(front_of("abc", **dict(zip("abc", points.T, strict=True))))).front.boundary
+    corners = np.array(mesh.vertices.coordinates).T[mesh.triangles]
+    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    areas = np.linalg.norm(normals, axis=1) / 2
+    outward = np.abs((normals * corners.mean(axis=1)).sum(axis=1)) / 2
+    assert areas.sum() == pytest.approx(np.pi / 2, rel=0.15 if count < 1000 else 0.05)
+    assert outward.sum() / areas.sum() > 0.98  # a fold or a spike would stand across the sphere

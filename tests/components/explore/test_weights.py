@@ -39,7 +39,7 @@ def test_sliders_open_where_objectives_of_any_size_count_alike(showing):
 
 
 def test_a_numbered_column_gets_a_letter(showing):
-    assert front_data(showing(front_of("1", **{"1": [0]})))["objectives"][0]["term"] == "c1′"
+    assert front_data(showing(front_of("1", **{"1": [0]})))["objectives"][0]["term"] == "f₁′"
 
 
 def test_only_a_run_with_two_kinds_of_score_has_the_switch(context_of, showing):

@@ -7,22 +7,22 @@ from paretoscope.engine.errors import UserError
 
 RUN = {"run", "version", "state", "sampled"}
 MODEL = RUN | {"frame", "if_*"}
-CHOSEN = MODEL | {"row"}
+CHOSEN = MODEL | {"row", "selected", "best_known"}
 COMPARED = CHOSEN | {"page"}
 WATCHED = {
     "wiring": CHOSEN,
     "audit": CHOSEN,
     "trajectory": CHOSEN | {"part"},
-    "wirings": COMPARED | {"focus"},
-    "information": COMPARED | {"focus"},
-    "strengths": COMPARED | {"focus"},
+    "wirings": COMPARED | {"compact"},
+    "information": COMPARED | {"compact"},
+    "strengths": COMPARED | {"compact"},
     "graph-measures": COMPARED,
-    "trajectories": COMPARED | {"part", "own_scale"},
+    "trajectories": COMPARED | {"part", "own_scale", "compact"},
     "in-time": CHOSEN | {"part"},
     "time-player": MODEL,
     "stimulus": MODEL,
     "tuning": CHOSEN,
-    "geometry": COMPARED | {"focus"},
+    "geometry": COMPARED | {"compact"},
     "all-circuits": RUN,
     "consensus": RUN,
     "space": CHOSEN,
@@ -73,12 +73,23 @@ def test_a_panel_watches_only_what_it_depends_on(context_with, registry, key):
 
 
 @pytest.mark.parametrize("key", ["wirings", "information", "strengths", "geometry"])
-def test_small_multiples_stand_in_two_rows_when_enlarged(draw, registry, key):
+def test_small_multiples_stand_in_two_rows_where_their_place_is_not_wide(draw, registry, key):
     def rows(**view):
         layout = draw(registry.panels[key], **view)["layout"]
         return len({tuple(axis["domain"]) for name, axis in layout.items() if name.startswith("yaxis")})
 
-    assert (rows(), rows(focus=key), rows(focus="tuning")) == (1, 2, 1)
+    assert (rows(), rows(compact=True)) == (1, 2)
+
+
+def test_enlarged_trajectories_take_a_quarter_each(draw, registry):
+    layout = draw(registry.panels["trajectories"], compact=True)["layout"]
+    assert layout["scene"]["domain"] == {"x": [0, 0.5], "y": [0.5, 1]}
+    assert layout["scene4"]["domain"] == {"x": [0.5, 1], "y": [0, 0.5]}
+
+
+def test_link_strengths_share_one_axis(draw, registry):
+    layout = draw(registry.panels["strengths"])["layout"]
+    assert [layout[f"yaxis{number}"]["matches"] for number in (2, 3, 4)] == ["y"] * 3
 
 
 def test_the_signal_of_another_models_run_is_refused(draw, registry):
@@ -87,10 +98,11 @@ def test_the_signal_of_another_models_run_is_refused(draw, registry):
 
 
 def test_panels_keep_their_keys_and_tabs_because_scenes_name_them():
-    assert [panel.key for panel in VIEWS.design] == ["wiring", "audit", "trajectory"]
+    assert [panel.key for panel in VIEWS.design] == ["wiring", "audit", "trajectory", "tuning"]
     assert {tab: [panel.key for panel in panels] for tab, panels in VIEWS.tabs.items()} == {
-        "Circuits": ["wirings", "information", "strengths", "graph-measures"],
-        "Dynamics": ["trajectories", "in-time", "tuning", "geometry"],
+        "Circuits": ["wirings", "information"],
+        "Measures": ["strengths", "geometry", "graph-measures"],
+        "Dynamics": ["trajectories", "in-time", "tuning"],
         "Population": ["all-circuits", "consensus"],
         "Set-up": ["space", "signal"],
     }
