@@ -75,7 +75,10 @@
     shareCamera(plot, change[key]);
     // Plotly tells of a turn of the wheel before the camera has followed it.
     clearTimeout(plot.settling);
-    plot.settling = setTimeout(() => plot.pressed || shareCamera(plot, scope.cameraOf(plot, scene)), SETTLING);
+    plot.settling = setTimeout(
+      () => plot.pressed || shareCamera(plot, scope.cameraOf(plot, scene)),
+      SETTLING,
+    );
   }
 
   function shareCamera(plot, camera) {

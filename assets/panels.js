@@ -115,7 +115,10 @@
       holder.setAttribute("aria-busy", true);
     }
     try {
-      const panels = batch.map(({ dataset, isCompact }) => ({ name: dataset.panel, patch: { compact: isCompact } }));
+      const panels = batch.map(({ dataset, isCompact }) => ({
+        name: dataset.panel,
+        patch: { compact: isCompact },
+      }));
       const answers = await scope.fetchAnswers(panels, question);
       for (const holder of batch) holder.isSlow = performance.now() - began > HEAD_START;
       if (!answers && !question.signal.aborted) await new Promise((resolve) => setTimeout(resolve, RETRY));
@@ -189,7 +192,8 @@
   });
 
   const shapes = new ResizeObserver((entries) => {
-    for (const { target, contentRect } of entries) target.isCompact = contentRect.width < 2 * contentRect.height;
+    for (const { target, contentRect } of entries)
+      target.isCompact = contentRect.width < 2 * contentRect.height;
     refreshSoon();
   });
 

@@ -65,7 +65,8 @@
     showStep(plot);
   };
 
-  const tickCount = (width, height) => Math.max(3, Math.min(6, Math.floor(Math.min(width, height) / TICK_SPACING)));
+  const tickCount = (width, height) =>
+    Math.max(3, Math.min(6, Math.floor(Math.min(width, height) / TICK_SPACING)));
 
   function cameraFor(plot, name) {
     const { meta, [name]: scene } = plot.figure.layout;

@@ -44,8 +44,11 @@
     while (missing.length && isStillWanted()) {
       const batch = missing.splice(0, AT_ONCE);
       const patchFor = (row) => ({ selected: row, row, compact: holder.isCompact });
-      const answers = await scope.fetchAnswers(batch.map((row) => ({ name: holder.dataset.panel, patch: patchFor(row) })));
-      for (const [index, answer] of (answers ?? []).entries()) if (answer.figure) byRow.set(batch[index], answer);
+      const answers = await scope.fetchAnswers(
+        batch.map((row) => ({ name: holder.dataset.panel, patch: patchFor(row) })),
+      );
+      for (const [index, answer] of (answers ?? []).entries())
+        if (answer.figure) byRow.set(batch[index], answer);
     }
   }
 })();

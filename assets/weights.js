@@ -132,7 +132,8 @@
   }
 
   function showNumbers() {
-    const make = ({ label, short }) => element("div", { title: label }, element("span", {}, short), element("b"));
+    const make = ({ label, short }) =>
+      element("div", { title: label }, element("span", {}, short), element("b"));
     for (const [column, box] of byObjective("numbers", make).entries()) {
       const { name, digits } = front.objectives[column];
       box.lastChild.textContent = format(scope.chosen[name], digits);

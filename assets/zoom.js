@@ -6,7 +6,9 @@
 
   function nameOf(plot, axis) {
     const { title, type } = plot.figure.layout[axis];
-    return [plot.canvas, axis.replace("axis", ""), title?.text, type === "log" && type].filter(Boolean).join(" ");
+    return [plot.canvas, axis.replace("axis", ""), title?.text, type === "log" && type]
+      .filter(Boolean)
+      .join(" ");
   }
 
   function change(plot, rangeOf) {

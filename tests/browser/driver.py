@@ -54,6 +54,22 @@ def fill(page, **values):
         page.locator(f'[name="{name}"]').fill(str(value))
 
 
+def open_the_form(page):
+    """For a new run, with all its settings."""
+    page.get_by_text("A new run").click()
+    page.get_by_text("More settings").click()
+
+
+def open_options(page, key):
+    page.locator(f"#{key}-card summary").click()
+    settle(page)
+
+
+def save_picture(page, key, form, folder):
+    open_options(page, key)
+    return download(page, page.locator(f'#{key}-card [data-image="{form}"]'), folder)
+
+
 def await_state(page, state):
     page.wait_for_function("state => scope.view.state === state", arg=state)
 

@@ -18,6 +18,7 @@ from tests.browser.driver import (
     double_click,
     drag,
     fill,
+    open_the_form,
     press,
     settle,
     view,
@@ -82,7 +83,7 @@ def copy_runs(server, finished, *names):
 @GAPS
 def test_evolve_step_stop_and_resume_act_once(page, server, orders, gap):
     visit(page)
-    page.get_by_text("More settings").click()
+    open_the_form(page)
     fill(page, population=20, generations=200_000, replicates=1)
     double_click(page, "Evolve", gap)
     await_state(page, "running")
@@ -108,7 +109,6 @@ def test_evolve_step_stop_and_resume_act_once(page, server, orders, gap):
 def test_a_run_from_a_run_is_made_once(page, server, finished, name, query, gap):
     copy_runs(server, finished, "first")
     visit(page, f"?run=first&{query}")
-    page.locator("#tab").scroll_into_view_if_needed()
     double_click(page, name, gap)
     page.wait_for_function("() => scope.view.run !== 'first' && scope.view.state === 'finished'")
     assert folders(server) == [view(page)["run"], "first"]
@@ -116,7 +116,7 @@ def test_a_run_from_a_run_is_made_once(page, server, finished, name, query, gap)
 
 def test_enter_pressed_twice_makes_one_run(page, server):
     visit(page)
-    page.get_by_text("More settings").click()
+    open_the_form(page)
     fill(page, population=8, generations=3)
     for _ in range(2):
         page.keyboard.press("Enter")
@@ -128,7 +128,7 @@ def test_a_run_starts_though_the_reply_is_lost(page, server, expected_errors):
     expected_errors.append("net::ERR_FAILED")
     visit(page)
     page.route("**/action", lambda route: route.fetch() and route.abort())
-    page.get_by_text("More settings").click()
+    open_the_form(page)
     fill(page, population=8, generations=3)
     press(page, "Evolve")
     assert "may not have been done" in page.locator(".notice.bad").inner_text()

@@ -4,13 +4,13 @@ import pytest
 from paretoscope.engine.pareto import choice
 from paretoscope.engine.runs.folder import Run
 from paretoscope.engine.studies.folder import Study
-from tests.browser.driver import centre, click, drag, fill, plot, press, settle, view, visit
+from tests.browser.driver import centre, click, drag, fill, open_the_form, plot, press, settle, view, visit
 from tests.support import wait_for
 
 
 def evolve(page, server, **settings):
     before = view(page)["run"]
-    page.get_by_text("More settings").click()
+    open_the_form(page)
     fill(page, **settings)
     press(page, "Evolve")
     page.wait_for_function("before => scope.view.run !== before && scope.view.version", arg=before)
@@ -46,7 +46,6 @@ def test_evolve_reload_steer_stop_resume_pick_rename_and_delete(page, server):
     row = choice.pick(run.front(), view(page)["weights"])
     assert view(page)["row"] == row and page.evaluate("scope.chosen.error") == run.front().table["error"][row]
     click(page, "Progress")
-    page.locator("#hypervolume-card").scroll_into_view_if_needed()
     settle(page)
     assert "δ → " in plot(page, "hypervolume").text_content()
 
@@ -61,13 +60,13 @@ def test_evolve_reload_steer_stop_resume_pick_rename_and_delete(page, server):
 def test_bad_settings_are_explained_in_the_form(page, server):
     visit(page)
     before = list(server.workspace.root.glob("*"))
-    page.get_by_text("More settings").click()
+    open_the_form(page)
     page.locator('[name="damage"]').fill("2")
     page.locator('[name="task"]').fill("0001101")
     press(page, "Evolve")
-    complaint = page.locator("#evolve .complaint:not(:empty)")
+    complaint = page.locator("#new-run .complaint:not(:empty)")
     assert "between 0 and 1" in complaint.inner_text() and "7 characters" in complaint.inner_text()
-    assert complaint.bounding_box()["y"] < 500 and page.locator('[aria-invalid="true"]').count() == 2
+    assert complaint.bounding_box()["y"] < 690 and page.locator('[aria-invalid="true"]').count() == 2
     assert list(server.workspace.root.glob("*")) == before
 
 

@@ -74,7 +74,7 @@ def test_the_marker_lies_on_the_rendered_point_and_a_click_there_selects_it(page
     page.mouse.move(x, y, steps=3)
     page.wait_for_timeout(700)
     page.mouse.click(x, y, delay=100)
-    assert view(page)["selected"] == row
+    assert view(page)["selected"] == f"4000:{row}"
 
 
 def test_the_camera_survives_updates_and_a_pasted_link_restores_the_view(page):
@@ -88,7 +88,7 @@ def test_the_camera_survives_updates_and_a_pasted_link_restores_the_view(page):
     assert "selected" not in view(page)
     drag(page, page.locator("#what-if input").first, 0.5, 0.8)
     drag(page, page.locator("#weights input").nth(2), 0.4, 0.7)
-    click(page, "Table")
+    page.locator("#optima-card").get_by_title("View").select_option("table")
     page.locator("#table tbody tr").nth(3).click()
     settle(page)
     before, other = view(page), page.context.new_page()
@@ -98,11 +98,12 @@ def test_the_camera_survives_updates_and_a_pasted_link_restores_the_view(page):
         eye = plot(tab, "surface").evaluate("plot => scope.cameraOf(plot).eye")
         assert list(eye.values()) == pytest.approx(turned[:3], abs=0.05)
         assert all(
-            view(tab)[key] == before[key] for key in ("run", "tab", "weights", "selected", "if_damage", "row")
+            view(tab)[key] == before[key]
+            for key in ("run", "tile_overview_3", "weights", "selected", "if_damage", "row")
         )
     assert other.locator("#numbers").inner_text() == page.locator("#numbers").inner_text()
     page.go_back()
-    assert "selected" not in view(page) and view(page)["tab"] == "table"
+    assert "selected" not in view(page) and view(page)["tile_overview_3"] == "table"
 
 
 def test_a_fast_what_if_drag_ends_on_its_last_value_with_few_requests(page):
@@ -158,12 +159,19 @@ def test_replay_plays_to_the_end_and_earlier_designs_can_be_chosen(page):
     visit(page, "?frame=3423&tab=table")
     earlier = Run(GALLERY / "ageing").front(3423)
     assert view(page)["row"] == choice.pick(earlier, [4, 0.009, 2])
-    page.locator("#table").scroll_into_view_if_needed()
-    page.locator("#table tbody tr").first.click()
-    assert view(page)["selected"] == earlier.table["error"].argmin()
+    page.get_by_role("button", name="Connections C").click()
+    settle(page)
+    page.locator("#table tbody tr").last.click()
+    settle(page)
+    clicked, numbers = view(page)["selected"], page.evaluate("scope.chosen.connections")
+    assert (
+        clicked == f"replay3423:{view(page)['row']}"
+        and numbers == earlier.table["connections"][view(page)["row"]]
+    )
     page.get_by_role("button", name="Play: Generation").click()
     page.wait_for_function("() => scope.view.frame === 4000")
-    assert "selected" not in view(page)
+    settle(page)
+    assert (view(page)["selected"], page.evaluate("scope.chosen.connections")) == (clicked, numbers)
 
 
 def test_a_lasso_and_a_brush_constrain_the_front(page, any_size):
@@ -202,16 +210,11 @@ def test_a_lasso_and_a_brush_constrain_the_front(page, any_size):
         "run=deleted",
         "weights=heavy",
         "camera=[1]",
-        "selected=99999",
-        "frame=7777",
         "if_damage=7",
-        "tab=nothing",
         "page=x",
         "tour=none",
-        "ranges={%22x%22:[1,2]}",
         "page=studies&study=gone",
         "pins=3",
-        "x=nothing",
     ],
 )
 def test_a_link_that_leads_nowhere_gives_a_helpful_page(page, query):
@@ -259,7 +262,7 @@ def test_conditions_from_the_command_line_and_the_page_grey_rows_out(page, tmp_p
         own.goto(server.url)
         settle(own)
         assert view(own)["row"] == 1
-        own.locator("#filters-card").scroll_into_view_if_needed()
+        own.get_by_text("Filter", exact=True).click()
         fill(own, condition="stress<=100")
         click(own, "Apply")
         assert view(own)["row"] == 2

@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from tests.browser.driver import await_state, click, drag, fill, plot, press, settle, view
+from tests.browser.driver import await_state, click, drag, fill, open_the_form, plot, press, settle, view
 from tests.support import ROOT, install_models, serving
 
 
@@ -16,7 +16,7 @@ def test_it_evolves_steers_resumes_and_runs_in_a_study(browser, tmp_path, monkey
         tabs.set_default_timeout(90_000)
         page = tabs.new_page()
         page.goto(f"{server.url}?model=beam")
-        page.get_by_text("More settings").click()
+        open_the_form(page)
         fill(page, load=2, generations=100_000)
         press(page, "Evolve")
         await_state(page, "running")

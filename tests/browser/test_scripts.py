@@ -7,7 +7,18 @@ from paretoscope.engine.ageing.network import live_parts
 from paretoscope.engine.pareto import choice
 from paretoscope.engine.runs.folder import Run
 from paretoscope.engine.workspace import GALLERY
-from tests.browser.driver import button, centre, click, download, drag, plot, settle, view, visit
+from tests.browser.driver import (
+    button,
+    centre,
+    click,
+    drag,
+    open_options,
+    plot,
+    save_picture,
+    settle,
+    view,
+    visit,
+)
 
 FRONT = Run(GALLERY / "ageing").front()
 
@@ -27,7 +38,7 @@ def test_a_scene_of_a_headerless_file_opens(page, tmp_path):
     visit(page)
     page.set_input_files("#file", tmp_path / "front.txt")
     click(page, "Show the front")
-    page.get_by_text("Axes ▾").click()
+    open_options(page, "surface")
     page.get_by_title("x", exact=True).select_option("2")
     click(page, "Present")
     page.locator('[name="caption"]').fill("Headerless")
@@ -35,7 +46,7 @@ def test_a_scene_of_a_headerless_file_opens(page, tmp_path):
     address = page.locator(".listed", has_text="Headerless").get_by_role("link").get_attribute("href")
     visit(page, address)
     assert view(page)["x"] == "2"
-    assert page.locator(".plot").first.evaluate("plot => plot.layout.scene.xaxis.title.text") == "Column 2"
+    assert plot(page, "surface").evaluate("plot => plot.layout.scene.xaxis.title.text") == "Column 2"
 
 
 def test_the_numbers_and_the_formula_are_the_chosen_designs(page):
@@ -53,7 +64,7 @@ def test_the_numbers_and_the_formula_are_the_chosen_designs(page):
 def test_keys_last_as_long_as_their_scope(page):
     visit(page, "?selected=5&pins=[1]&critical=0.1")
     page.evaluate("scope.set({frame: 1000, theme: 'dark'})")
-    assert view(page).keys() & {"selected", "pins", "critical"} == {"critical"}
+    assert [view(page)[key] for key in ("selected", "pins", "critical")] == ["4000:5", ["4000:1"], 0.1]
     page.evaluate("scope.go({run: 'gallery/ageing-majority'})")
     settle(page)
     assert view(page)["theme"] == "dark" and "critical" not in view(page)
@@ -94,8 +105,7 @@ def test_a_brush_keeps_the_range_that_it_covers(page):
 
 def test_an_svg_cell_has_the_colour_of_its_value(page, tmp_path):
     visit(page, "?focus=matrices")
-    page.locator("#matrices-card").hover()
-    svg = download(page, page.locator('#matrices-card [data-image="svg"]'), tmp_path).read_text("utf-8")
+    svg = save_picture(page, "matrices", "svg", tmp_path).read_text("utf-8")
     wiring = live_parts(FRONT.table["wiring"][[view(page)["row"]]])["wiring"]
     red, blue = svg.count('fill="rgb(209,56,43)"'), svg.count('fill="rgb(33,102,196)"')
     assert red != blue and (red, blue) == ((wiring > 0).sum(), (wiring < 0).sum())

@@ -8,7 +8,18 @@ from urllib.parse import urlsplit
 import pytest
 
 from paretoscope.engine.runs.folder import Run
-from tests.browser.driver import await_state, button, drag, fill, plot, press, settle, view, visit
+from tests.browser.driver import (
+    await_state,
+    button,
+    drag,
+    fill,
+    open_the_form,
+    plot,
+    press,
+    settle,
+    view,
+    visit,
+)
 from tests.support import serving
 
 REFUSAL = "Not done: the server is not running."
@@ -32,7 +43,7 @@ def expected_errors():
 
 def start_a_long_run(page, workspace):
     visit(page)
-    page.get_by_text("More settings").click()
+    open_the_form(page)
     fill(page, population=20, generations=200_000, replicates=1)
     press(page, "Evolve")
     await_state(page, "running")

@@ -8,7 +8,7 @@ from paretoscope.engine.imports.objectives import open_front
 from paretoscope.engine.pareto import choice
 from paretoscope.engine.runs.folder import Run
 from paretoscope.engine.workspace import GALLERY
-from tests.browser.driver import centre, click, download, drag, export, plot, settle, view, visit
+from tests.browser.driver import centre, click, drag, export, plot, save_picture, settle, view, visit
 from tests.support import ROOT, rows_of
 
 FRONT = Run(GALLERY / "ageing").front()
@@ -66,15 +66,13 @@ def test_the_exported_page_works_from_disk(page, server, tmp_path):
 
 def test_pictures_have_the_marker_and_flat_ones_are_vectors(page, tmp_path):
     visit(page)
-    page.locator("#surface-card").hover()
-    picture = Image.open(download(page, page.locator('#surface-card [data-image="png"]'), tmp_path))
+    picture = Image.open(save_picture(page, "surface", "png", tmp_path))
     assert (
         np.abs(np.asarray(picture.convert("RGB")).astype(int) - (0xE0, 0x24, 0x7F)).sum(axis=2) < 30
     ).sum() > 100
+    click(page, "Landscape")
     for key in ("feasibility", "map"):
-        page.locator(f"#{key}-card").hover()
-        settle(page)
-        svg = download(page, page.locator(f'#{key}-card [data-image="svg"]'), tmp_path).read_text("utf-8")
+        svg = save_picture(page, key, "svg", tmp_path).read_text("utf-8")
         assert (
             "<image" not in svg
             and svg.count("<path") + svg.count("<rect") > 200
@@ -129,8 +127,7 @@ def test_a_dropped_file_is_previewed_and_its_text_stays_text(page, tmp_path):
     assert "1 of 61 rows is kept off the front" in page.locator(".rail").first.inner_text()
     drag(page, page.locator("#weights input").nth(2), 0.4, 1)
     assert view(page)["row"] == choice.pick(front, view(page)["weights"], normalize=True)
-    page.locator("#parallel-card").scroll_into_view_if_needed()
-    settle(page)
+    click(page, "Trade-offs")
     assert (
         "<img src=x>" in page.locator("#weights").inner_text()
         and "<img src=x>" in plot(page, "parallel").text_content()
