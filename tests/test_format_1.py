@@ -64,6 +64,8 @@ def test_an_import_keeps_its_objectives():
             {"run": "gallery/ageing", "x": "sampled_error", "z": "error", "ranges": {"error": [0, 0.1]}},
         ),
         ({"run": "gallery/ageing", "x": "error"}, {"run": "gallery/ageing", "x": "error"}),
+        ({"run": "a", "tab": "table"}, {"run": "a", "tab": "table", "focus": "surface"}),
+        ({"run": "a", "tab": "table", "focus": "map"}, {"run": "a", "tab": "table", "focus": "map"}),
         ({"run": "front-1a", "x": "exact_error"}, {"run": "front-1a", "x": "exact_error"}),
     ],
 )

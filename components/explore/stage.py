@@ -68,8 +68,7 @@ def _swap_menu(tile: Tile, tiles: list[Tile], views: dict[str, Panel]) -> html.L
     """The tile's title. To choose a view that is in another tile swaps the two."""
     titles = {key: panel.title for key, panel in views.items()}
     swaps = {other.panel.key: other.key.to(tile.panel.key) for other in tiles if other is not tile}
-    fallback = "" if tile.key is keys.FOCUS else tile.usual.key
-    return widgets.select("", tile.key, titles, fallback, "title", also_by_option=swaps, label="View")
+    return widgets.select("", tile.key, titles, tile.fallback, "title", also_by_option=swaps, label="View")
 
 
 def _options(panel: Panel) -> html.Details:

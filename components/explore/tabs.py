@@ -26,7 +26,8 @@ FROM_ABOVE, FROM_THE_FRONT, FROM_THE_SIDE = PROJECTIONS
 class Tile:
     panel: Panel
     key: Key[str | None]  # that swaps it
-    usual: Panel  # what stands here while that key is not set
+    usual: Panel  # the tab's own view for this place, which gives the place its shape
+    fallback: str  # the key of the view that stands here while `key` is not set
 
 
 def tabs_of(context: Context) -> dict[str, list[Panel]]:
@@ -81,12 +82,15 @@ def tiles_of(context: Context) -> list[Tile]:
     """No view stands in two of them."""
     views = views_of(context)
     if enlarged := views.get(context.view.choice(keys.FOCUS, views, default="")):
-        return [Tile(enlarged, keys.FOCUS, usual=enlarged)]
+        return [Tile(enlarged, keys.FOCUS, usual=enlarged, fallback="")]
     tab, usual_panels = open_tab(context)
+    places = {TILE.member(f"{tab}_{number}"): usual for number, usual in enumerate(usual_panels, start=1)}
+    chosen = {key: views.pop(context.view.choice(key, views, default=""), None) for key in places}
     tiles = []
-    for place, usual in enumerate(usual_panels, start=1):
-        key = TILE.member(f"{tab}_{place}")
-        unused = usual if usual.key in views else next(iter(views.values()))
-        panel = views.pop(context.view.choice(key, views, unused.key))
-        tiles.append(Tile(panel, key, unused))
+    for key, usual in places.items():
+        if panel := chosen[key]:
+            tiles.append(Tile(panel, key, usual, fallback=usual.key))
+        else:
+            panel = views.pop(usual.key if usual.key in views else next(iter(views)))
+            tiles.append(Tile(panel, key, usual, fallback=panel.key))
     return tiles

@@ -13,8 +13,10 @@ from paretoscope.engine.reservoir.model import ReservoirModel
 from paretoscope.engine.reservoir.settings import ReservoirSettings
 from paretoscope.engine.runs.folder import Run
 from paretoscope.engine.runs.runner import evolve
+from paretoscope.engine.studies.libraries import library_of
+from paretoscope.engine.workspace import Workspace
 from tests.benchmarks.clock import in_turns, median, ms, seconds
-from tests.support import KNOWN_FRONTS
+from tests.support import KNOWN_FRONTS, SEARCHED_FRONTS
 
 # CPU seconds of the ageing paper's C program (gcc -O3), measured on the machine of docs/performance.md.
 C_PROGRAM = {(0.04, 300, 300): 554, (0.7, 50, 4000): 1596}
@@ -76,6 +78,22 @@ def exact(folder):
         yield (
             f"{task}, δ {damage}, τ {lifespan}: share of a search four times as long",
             f"{short.summary['hypervolume'] / long.summary['hypervolume']:.2%}",
+        )
+
+
+def library(folder):
+    for task, damage, lifespan in SEARCHED_FRONTS:
+        settings = AgeingSettings(
+            task=task, damage=damage, lifespan=lifespan, method="exact", generations=2700, seed=11
+        )
+        manifest = evolved(folder, settings, 1)
+        model = catalogue.model_for(settings)
+        share = (
+            library_of(model, Workspace()).front_for(model).hypervolume() / manifest.summary["hypervolume"]
+        )
+        yield (
+            f"{task}, δ {damage}, τ {lifespan}: share of a search of {manifest.seconds:.0f} s",
+            f"{share:.2%}",
         )
 
 

@@ -12,7 +12,7 @@ from paretoscope.engine.studies.folder import Study, members_of, plan
 from paretoscope.engine.workspace import GALLERY
 from tests.benchmarks.clock import median, ms, seconds
 from tests.benchmarks.commands import table
-from tests.browser.driver import FLAGS, find_browser, settle
+from tests.browser.driver import FLAGS, find_browser, plot, settle
 from tests.components.client import ask
 from tests.support import serving
 
@@ -21,22 +21,27 @@ FIRST_GENERATION = (
     "/of 960 designs/.test(document.querySelector('#surface-card .note')?.textContent) && "
     "document.querySelector('[data-panel=surface] .plot')"
 )
-DRAG = """async () => {
-    const input = document.querySelector("#weights input"), script = [], circuit = [];
-    const holder = document.querySelector("[data-panel=circuit]");
-    for (const share of [0.9, 0.1, 0.7, 0.25, 1, 0.15, 0.5, 0.05, 0.8]) {
+# Move a slider to each share of its length, and time the script and the painting of a panel's new picture.
+DRAG = """async ([slider, panel, shares]) => {
+    const input = document.querySelector(slider), script = [], painted = [];
+    const plot = document.querySelector(`[data-panel=${panel}] .plot`);
+    const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
+    for (const share of shares) {
+        while (document.documentElement.matches(".busy") && scope.view.state !== "running") await pause(20);
+        await pause(900);
+        const drawn = new Promise((done) => plot.once("plotly_afterplot", () => done(true)));
         const began = performance.now();
         input.value = share * input.max;
         input.dispatchEvent(new Event("input"));
         script.push(performance.now() - began);
-        while (holder && (holder.busy || holder.asked.row !== scope.view.row))
-            await new Promise((done) => setTimeout(done, 2));
-        await new Promise((done) => setTimeout(done));
-        circuit.push(performance.now() - began);
-        await new Promise((done) => setTimeout(done, 900));
+        if (!(await Promise.race([drawn, pause(1500)]))) continue;
+        await new Promise(requestAnimationFrame);
+        await pause();
+        painted.push(performance.now() - began);
     }
-    return [script, circuit];
+    return [script, painted];
 }"""
+SHARES = [0.9, 0.1, 0.7, 0.25, 1, 0.15, 0.5, 0.05, 0.8]
 
 
 def answer(url, panel, **view):
@@ -71,6 +76,17 @@ def server(folder):
             timed(
                 "front", [{"if_damage": step / 50} for step in range(1, 10)], run="gallery/exact/mux_0.04_300"
             ),
+        )
+        best = ageing | {"best_known": True}
+        answer(live.url, "front", **best)
+        yield (
+            "the best known front for another δ, with the surface",
+            timed("surface", [{"if_damage": step / 53} for step in range(1, 10)], **best),
+        )
+        yield "the strategy map: the first time", timed("strategy", [{}], **best)
+        yield (
+            "the strategy map: other weights",
+            timed("strategy", [{"weights": [step, 0.009, 2]} for step in range(1, 10)], **best),
         )
         yield (
             "phase diagram, paper run",
@@ -126,10 +142,10 @@ def page(folder):
         def until(condition):
             tab.wait_for_function(f"() => {condition}", polling=10)
 
-        def drag():
-            tab.wait_for_selector("#weights input")
-            script, circuit = tab.evaluate(DRAG)
-            return f"{max(script):.1f} ms of script at most", f"{statistics.median(circuit):.0f} ms"
+        def drag(panel="surface", slider="#weights input", shares=SHARES):
+            plot(tab, panel).wait_for()
+            script, painted = tab.evaluate(DRAG, [slider, panel, shares])
+            return f"{max(script):.1f} ms of script at most", f"{statistics.median(painted or [0]):.0f} ms"
 
         port = "--port=0"
         for visit in ("a browser's first visit", "its second", "its third"):
@@ -144,16 +160,24 @@ def page(folder):
         with serving(folder / "space", port) as live:
             tab.goto(live.url)
             tab.wait_for_timeout(12000)
-            yield from zip(("a λ drag", "the circuit follows"), drag(), strict=True)
+            yield from zip(("a λ drag", "the circuit is painted"), drag("circuit"), strict=True)
+            tab.goto(f"{live.url}?run=gallery/ageing&best_known=true")
+            yield "a δ drag: the best known front is painted", drag(slider="#what-if input")[1]
+            tab.goto(f"{live.url}?run=gallery/reservoir")
+            yield "a λ drag: a reservoir's wiring is painted", drag("wiring")[1]
             for _ in range(3):
                 tab.goto(f"{live.url}?run=gallery/ageing")
                 until(DRAWN)
+                tab.get_by_text("A new run").click()
                 tab.wait_for_timeout(2000)
                 began = time.perf_counter()
                 tab.get_by_role("button", name="Evolve", exact=True).click()
                 until(f"!scope.view.run.startsWith('gallery') && scope.view.version && {FIRST_GENERATION}")
                 took = time.perf_counter() - began
-                yield "from Evolve to the first generation; a λ drag meanwhile", f"{took:.1f} s; {drag()[0]}"
+                yield (
+                    "from Evolve to the first generation; a λ drag meanwhile",
+                    f"{took:.1f} s; {drag(shares=SHARES[:4])[0]}",
+                )
                 until("scope.view.state === 'finished'")
             yield (
                 "the Quick preset, watched",
@@ -170,5 +194,5 @@ def page(folder):
                 settle(tab)
                 yield (
                     f"{rows:,} rows of {objectives}{', all optimal' * sphere}: on screen; a λ drag",
-                    f"{took:.1f} s; {drag()[0]}",
+                    f"{took:.1f} s; {drag(shares=SHARES[:4])[0]}",
                 )

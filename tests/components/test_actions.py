@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from paretoscope.components.library import lookup
 from paretoscope.components.library.uploads import add_file
 from paretoscope.components.studies.planning import listed_values
 from paretoscope.components.talks import scenes
@@ -238,3 +239,11 @@ def test_the_settings_card_has_the_values_of_the_generation_on_show(workspace, a
     assert "began with δ 0.04, τ 70, and was steered: δ → 0.3 at generation 20." in text_of(
         ask("settings", run="run")
     )
+
+
+def test_runs_with_equal_settings_have_different_names(workspace):
+    for key, created in (("first", 1e9), ("second", 2e9), ("twin", 2e9)):
+        small_run(workspace.root / key, "paper").update(created=created)
+    names = lookup.titles(workspace, ["first", "second", "twin", "gallery/ageing"])
+    assert len(set(names.values())) == 4 and names["gallery/ageing"] == "Ageing: multiplexer"
+    assert names["first"] == f"mux, δ 0.04, τ 70 · {lookup.time_made(workspace, 'first')}"

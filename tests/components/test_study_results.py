@@ -11,7 +11,9 @@ from paretoscope.engine.ageing.model import AgeingModel
 from paretoscope.engine.errors import UserError
 from paretoscope.engine.studies.folder import Study, plan
 from paretoscope.engine.studies.outcome import Outcome
+from paretoscope.engine.studies.runner import run_study
 from paretoscope.engine.workspace import GALLERY
+from tests.components.visitor import options_of, specs
 
 
 @pytest.fixture
@@ -151,3 +153,21 @@ def test_the_buttons_mark_up_to_four_runs_open_one_and_overlay_the_marked(marked
         assert overlay == ""
     else:
         assert json.loads(getattr(overlay, "data-go")) == {"run": marked[0], "overlay": marked[1:]}
+
+
+def test_every_seed_opens_and_a_study_has_a_date_and_a_name_of_its_own(workspace, ask, act):
+    sizes = {"population": 8, "generations": 2}
+    study = Study.create(workspace.root / "mine", plan("ageing", sizes, {"damage": [0, 0.1]}, seeds=2))
+    run_study(study, workers=1)
+    view = {"page": "studies", "study": "mine"}
+    menus = specs(ask("outcomes", **view)["children"], "select")
+    offered = [key for menu, _ in menus for key in options_of(menu) if key]
+    assert offered == [f"mine/{member.name}" for member in study.members()] and len(offered) == 4
+
+    act("rename", {"key": "mine", "title": "Two seeds"})
+    heading = str(ask("study-status", **view)["children"])
+    assert "Two seeds" in heading and "Rename" in heading and "Made " in heading
+
+    figure = ask("pressure", **view)["figure"]
+    assert all(place > 0 for trace in figure["data"] for place in trace["x"])
+    assert "δ = 0" in figure["layout"]["annotations"][-1]["text"]

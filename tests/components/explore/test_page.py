@@ -33,6 +33,7 @@ def test_any_view_can_take_a_tile_or_all_the_room(showing):
     assert tiles(showing(bowl(), tile_overview_2="reach")) == ["surface", "reach", "table"]
     assert tiles(showing(bowl(), tile_overview_2="reach", tab="phases")) == ["phases", "reach"]
     assert tiles(showing(bowl(), tab="phases", focus="table")) == ["table"]
+    assert tiles(showing(beams(), tile_overview_1="phases", tile_overview_3="surface"))[2] == "surface"
     assert len(set(tiles(showing(bowl(), tile_overview_1="table", tile_overview_2="table")))) == 3
 
 

@@ -201,3 +201,9 @@ def test_the_surface_of_a_sampled_sphere_is_an_eighth_of_one(showing, count):
     outward = np.abs((normals * corners.mean(axis=1)).sum(axis=1)) / 2
     assert areas.sum() == pytest.approx(np.pi / 2, rel=0.15 if count < 1000 else 0.05)
     assert outward.sum() / areas.sum() > 0.98  # a fold or a spike would stand across the sphere
+
+
+def test_with_one_objective_the_dominated_designs_can_be_switched_off(showing):
+    front = front_of("a", a=[1.0, 2.0, 3.0], b=[5.0, 6.0, 7.0])
+    assert layers_of(showing(front)).dominated.rows.tolist() == [1, 2]
+    assert layers_of(showing(front, show_dominated=False)).dominated.rows.tolist() == []
