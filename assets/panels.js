@@ -7,7 +7,9 @@
   const MOST_PANELS = 24; // in one question
   const PATIENCE = 90_000; // milliseconds until a question counts as lost; it may wait for the compiler
   const RETRY = 500;
-  const HEAD_START = 150; // of the panels that lead
+  const FRAME = 16;
+  const HEAD_START = 250; // of the panels that lead
+  const SLOW = 400; // one that took longer gets none
   const RENDERING = 100; // that Dash may take to put new children in
   const underWay = new Set(); // an AbortController for each question
   let scheduled = 0;
@@ -50,7 +52,6 @@
 
   function refresh() {
     scheduled = 0;
-    holders().filter(isDue).forEach(showIfReady);
     if (!scope.offline) askWhatIsDue();
     holders().forEach(markIfStale);
     const isBusy = holders().some(isBehind);
@@ -58,11 +59,17 @@
     if (!isBusy && !scope.offline) scope.getReady(holders());
   }
 
-  function showIfReady(holder) {
-    const answer = scope.readyAnswer(holder);
-    if (!answer) return;
-    holder.asked = viewFor(holder);
-    show(holder, answer);
+  // What is ready is painted first, and only then is the rest asked for.
+  function followView() {
+    const ready = holders().filter((holder) => isDue(holder) && scope.readyAnswer(holder));
+    for (const holder of ready) {
+      holder.asked = viewFor(holder);
+      show(holder, scope.readyAnswer(holder));
+    }
+    if (!ready.length) return refreshSoon();
+    clearTimeout(scheduled);
+    document.documentElement.classList.add("busy");
+    scheduled = setTimeout(refresh, FRAME);
   }
 
   function askWhatIsDue() {
@@ -120,7 +127,7 @@
         patch: { compact: isCompact },
       }));
       const answers = await scope.fetchAnswers(panels, question);
-      for (const holder of batch) holder.isSlow = performance.now() - began > HEAD_START;
+      for (const holder of batch) holder.isSlow = performance.now() - began > SLOW;
       if (!answers && !question.signal.aborted) await new Promise((resolve) => setTimeout(resolve, RETRY));
       await Promise.all(batch.map((holder, index) => take(holder, views[index], answers?.[index])));
     } finally {
@@ -216,5 +223,5 @@
     observer.observe(document.body, { childList: true, subtree: true, attributeFilter });
     adoptNewElements();
   });
-  document.addEventListener("view", refreshSoon);
+  document.addEventListener("view", ({ detail }) => (detail.includes("row") ? followView() : refreshSoon()));
 })();

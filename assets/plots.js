@@ -10,12 +10,27 @@
   const BOX_HEIGHT = 0.86;
   // Plots outlive their place in the page: a new 3D plot would take one of the browser's few WebGL contexts.
   const plots = new Map();
+  let pixelRatio = null;
   const vector = ([x, y, z]) => ({ x, y, z });
   const resizer = new ResizeObserver((entries) => {
     for (const { target } of entries) if (target.figure) scope.render(target);
   });
 
   scope.scenesOf = (layout) => Object.keys(layout).filter((key) => key.startsWith("scene"));
+
+  // Plotly draws a scene at twice its size, which takes long where there is no graphics card.
+  function configFor(isDeep) {
+    if (!isDeep) return CONFIG;
+    pixelRatio ??= hasGraphicsCard() ? 2 : 1;
+    return { ...CONFIG, plotGlPixelRatio: pixelRatio };
+  }
+
+  function hasGraphicsCard() {
+    const context = document.createElement("canvas").getContext("webgl");
+    const names = context?.getExtension("WEBGL_debug_renderer_info");
+    const renderer = names ? context.getParameter(names.UNMASKED_RENDERER_WEBGL) : "";
+    return !/swiftshader|llvmpipe|basic render/i.test(renderer);
+  }
 
   function plotFor(canvas, scenes) {
     const name = `${canvas} ${scenes}`;
@@ -29,13 +44,14 @@
     const corners = { x: [0, 1, 0], y: [0, 0, 1], z: [0, 1, 1] };
     const mesh = { type: "mesh3d", opacity: 0.5, i: [0], j: [1], k: [2], ...corners };
     const points = { type: "scatter3d", ...corners };
-    Plotly.react(plotFor("surface", 1), [mesh, points], { width: 50, height: 50 }, CONFIG);
+    Plotly.react(plotFor("surface", 1), [mesh, points], { width: 50, height: 50 }, configFor(true));
   }
   addEventListener("load", () => setTimeout(compileShaders, 30)); // once Dash has sent its first requests
 
   scope.draw = (holder, figure) => {
     const plot = plotFor(holder.dataset.canvas, scope.scenesOf(figure.layout).length);
     if (plot.parentNode !== holder) holder.replaceChildren(plot);
+    holder.closest(".card")?.toggleAttribute("data-deep", scope.scenesOf(figure.layout).length > 0);
     resizer.observe(plot);
     const text = JSON.stringify(figure);
     if (text !== plot.text) Object.assign(plot, { figure, text, drawnAt: null });
@@ -59,7 +75,7 @@
       layout[name].camera = cameraFor(plot, name);
       for (const axis of ["xaxis", "yaxis", "zaxis"]) layout[name][axis].nticks ??= tickCount(width, height);
     }
-    await Plotly.react(plot, plot.figure.data, layout, CONFIG);
+    await Plotly.react(plot, plot.figure.data, layout, configFor(scope.scenesOf(layout).length > 0));
     scope.listenTo(plot);
     scope.followCamera(plot, scope.placeMarker);
     showStep(plot);

@@ -4,6 +4,8 @@
   const QUIET = 200; // milliseconds that the page must have been idle
   const AT_ONCE = 12; // few, so that a question of the user's is not kept waiting
   const MOST_KEPT = 600;
+  const SPELL = 4; // milliseconds
+  const isBusy = () => document.documentElement.matches(".busy");
   let timer = 0;
   let isFetching = false;
 
@@ -32,15 +34,28 @@
   async function fetchMissing(holders) {
     if (isFetching) return;
     isFetching = true;
-    const rows = scope.rowsWithinReach().slice(0, MOST_KEPT);
+    const rows = await rowsWithinReach();
     for (const holder of holders) await fetchFor(holder, rows);
     isFetching = false;
+  }
+
+  // In short spells, since the user may begin a drag at any time.
+  async function rowsWithinReach() {
+    const rows = new Set();
+    let began = performance.now();
+    for (const row of scope.rowsWithinReach()) {
+      if (isBusy() || rows.add(row).size === MOST_KEPT) break;
+      if (performance.now() - began < SPELL) continue;
+      await new Promise((resolve) => setTimeout(resolve));
+      began = performance.now();
+    }
+    return [...rows];
   }
 
   async function fetchFor(holder, rows) {
     const byRow = answersOf(holder);
     const missing = rows.filter((row) => !byRow.has(row));
-    const isStillWanted = () => answersOf(holder) === byRow && !document.documentElement.matches(".busy");
+    const isStillWanted = () => answersOf(holder) === byRow && !isBusy();
     while (missing.length && isStillWanted()) {
       const batch = missing.splice(0, AT_ONCE);
       const patchFor = (row) => ({ selected: row, row, compact: holder.isCompact });

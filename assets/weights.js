@@ -61,23 +61,26 @@
   }
 
   // The rows that some place of one slider picks. A design wins over one unbroken stretch of it.
-  scope.rowsWithinReach = () => {
-    const rows = new Set();
-    for (const [column, { most }] of (front?.rows.length ? front.objectives : []).entries()) {
-      const weightsAt = (step) => scope.weights().with(column, (step * most) / SLIDER_STEPS);
-      const pick = (step) => front.rows[scope.best(front.terms, weightsAt(step), front.rule).index];
-      const halve = (low, high, lowRow, highRow) => {
-        rows.add(lowRow).add(highRow);
-        if (lowRow === highRow || high - low < 2) return;
-        const middle = (low + high) >> 1;
-        const middleRow = pick(middle);
-        halve(low, middle, lowRow, middleRow);
-        halve(middle, high, middleRow, highRow);
-      };
-      halve(0, SLIDER_STEPS, pick(0), pick(SLIDER_STEPS));
+  scope.rowsWithinReach = function* () {
+    const { rows = [], objectives, terms, rule } = front ?? {};
+    const weights = scope.weights();
+    for (const [column, { most }] of (rows.length ? objectives : []).entries()) {
+      const pick = (step) =>
+        rows[scope.best(terms, weights.with(column, (step * most) / SLIDER_STEPS), rule).index];
+      const ends = [0, SLIDER_STEPS].map((step) => ({ step, row: pick(step) }));
+      yield* ends.map(({ row }) => row);
+      yield* between(...ends, pick);
     }
-    return [...rows];
   };
+
+  function* between(low, high, pick) {
+    if (low.row === high.row || high.step - low.step < 2) return;
+    const step = (low.step + high.step) >> 1;
+    const middle = { step, row: pick(step) };
+    yield middle.row;
+    yield* between(low, middle, pick);
+    yield* between(middle, high, pick);
+  }
 
   function choose() {
     const { row, index, total, isClicked = false, values } = choice();

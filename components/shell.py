@@ -45,7 +45,9 @@ def page(context: Context) -> Answer:
             listing.dialog(),
             present.dialog(),
         ],
-        className="" if context.may_change else "read-only",
+        className=widgets.css_classes(
+            "one-screen" if name == "explore" else "", "" if context.may_change else "read-only"
+        ),
         id=f"page {identity}".replace(".", "·"),
     )
     return Answer(children=body, patch=patch, identity=identity, extra={"scopes": context.registry.scopes()})

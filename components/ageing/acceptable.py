@@ -76,10 +76,11 @@ def map_traces(record: AcceptableMap, up: Axis, palette: Palette, colour_bar: bo
         "showscale": colour_bar,
         "colorbar": figures.colour_bar("Least error"),
     }
-    boundary = {
-        "type": "contour",
-        "contours": {"start": record.critical, "end": record.critical, "size": 1, "coloring": "none"},
-        "line": {"color": "#ffffff", "width": 2},
-        "hoverinfo": "skip",
-    }
-    return [heatmap | cells, boundary | cells]
+    boundary = figures.line(record.rates, fewest_links(record), "#ffffff", hoverinfo="skip")
+    return [heatmap | cells, boundary]
+
+
+def fewest_links(record: LeastErrors) -> np.ndarray:
+    """For each ρ, that an acceptable design has. NaN where there is none."""
+    is_acceptable = record.errors < record.critical
+    return np.where(is_acceptable.any(axis=0), record.connections[is_acceptable.argmax(axis=0)], np.nan)

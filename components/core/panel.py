@@ -89,6 +89,12 @@ class Panel:
             own["data-eager"] = ""
         return html.Div(**(own | attributes))
 
+    def filled_slot(self, context: Context, **attributes: Any) -> html.Div:
+        """With its first answer in it, so that the plots in and beside it have their places from the start."""
+        first = self.answer(context.unwatched())
+        identity = widgets.data_attributes(identity=first.identity)
+        return self.slot(eager=True, children=first.children, **identity, **attributes)
+
     def body(self, **attributes: Any) -> list[html.Div | html.P]:
         """The slot, and the line for its notes."""
         if self.is_plot:
@@ -97,12 +103,13 @@ class Panel:
 
     def card(self, context: Context) -> html.Section:
         """The body with its title, hint, controls and export buttons."""
+        controls = self.controls_panel
         tools = html.Div(self.image_buttons(), className="tools")
         return html.Section(
             [
                 html.Div([html.H3(self.title), tools], className="row apart"),
                 widgets.hint(self.hint) if self.hint else None,
-                self._filled_controls(context),
+                controls and controls.filled_slot(context, className="row controls"),
                 *self.body(),
             ],
             className="card",
@@ -118,16 +125,6 @@ class Panel:
             for form in ("PNG", "SVG")
             if self.is_plot
         ]
-
-    def _filled_controls(self, context: Context) -> html.Div | None:
-        """So that the plot below has its final size from the start."""
-        if self.controls_panel is None:
-            return None
-        first = self.controls_panel.answer(context.unwatched())
-        identity = widgets.data_attributes(identity=first.identity)
-        return self.controls_panel.slot(
-            eager=True, children=first.children, className="row controls", **identity
-        )
 
 
 def identity_of(children: Any) -> str:

@@ -27,7 +27,7 @@ def rail(context: Context) -> html.Aside:
     parts = [heading, html.Div(id="numbers", className="live"), standing.slot(eager=True)]
     if context.model_class and context.model_class.has_library:
         parts.append(html.Div(best_known.gap.body(eager=True), id="gap-line"))
-    return html.Aside([*parts, views.slot(eager=True)], className="rail design")
+    return html.Aside([*parts, views.filled_slot(context)], className="rail design")
 
 
 def panels_in_rail(context: Context) -> list[Panel]:

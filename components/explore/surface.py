@@ -18,6 +18,7 @@ from paretoscope.components.explore.surface_layers import ColouredFront, Layers,
 from paretoscope.components.explore.traces import excluded_marker, hover, marks_on, mesh_trace, scatter_trace
 
 LIGHTING = {"ambient": 0.85, "diffuse": 0.3, "specular": 0.03, "fresnel": 0}
+BAR_HEIGHT = 32  # pixels; were the colour bar to make room for itself, the scene would be drawn twice
 FADED = 0.3  # the front's opacity while a model draws something beneath it
 
 
@@ -154,7 +155,7 @@ def _layout(layers: Layers) -> dict[str, Any]:
         "aspectmode": "manual",
         "aspectratio": {"x": 1.1, "y": 1.1, "z": 1},
     }
-    return {"scene": scene, "margin": dict.fromkeys("lrtb", 0), "legend": {"yanchor": "top"}}
+    return {"scene": scene, "margin": {"l": 0, "r": 0, "t": 0, "b": BAR_HEIGHT}, "legend": {"yanchor": "top"}}
 
 
 def _camera(x_sign: float, y_sign: float, z_sign: float) -> dict[str, Any]:

@@ -39,7 +39,7 @@ def section(context: Context) -> html.Section:
     rule = widgets.choices("How to combine the objectives", keys.RULE, RULES, also=cleared(keys.SELECTED))
     start_afresh = cleared(keys.WEIGHTS, keys.SELECTED)
     normalise = widgets.switch("Normalise", keys.NORMALIZE, context.normalizes_by_default, also=start_afresh)
-    options = widgets.row(rule, normalise, css_class="offstage")
+    options = widgets.row(rule, normalise, css_class="rules offstage")
     live = [
         html.Div(id="weights", className="live"),
         html.P(id="formula", className="live"),

@@ -112,4 +112,4 @@ def download(page, button, folder):
 
 def export(page, words, folder):
     page.get_by_text("Export", exact=True).click()
-    return download(page, page.get_by_role("button", name=words), folder)
+    return download(page, page.locator("header").get_by_role("button", name=words), folder)

@@ -92,14 +92,14 @@ def test_markers_stand_on_the_chosen_designs_values(page):
 def test_a_brush_keeps_the_range_that_it_covers(page):
     visit(page, "?focus=parallel")
     x, y = centre(plot(page, "parallel"))
+    at = "(plot, [clientX, clientY]) => scope.dataAt(plot, {clientX, clientY})[1]"
+    shares = np.array([plot(page, "parallel").evaluate(at, [x, y + down]) for down in (120, 30)])
     page.mouse.move(x - 20, y + 30)
     page.mouse.down()
     page.mouse.move(x + 20, y + 120, steps=4)
     page.mouse.up()
     settle(page)
     links = FRONT.table["connections"][FRONT.optimal]
-    at = "(plot, [clientX, clientY]) => scope.dataAt(plot, {clientX, clientY})[1]"
-    shares = np.array([plot(page, "parallel").evaluate(at, [x, y + down]) for down in (120, 30)])
     assert view(page)["ranges"]["connections"] == pytest.approx(links.min() + shares * np.ptp(links), abs=0.5)
 
 

@@ -47,6 +47,7 @@ def start_a_long_run(page, workspace):
     fill(page, population=20, generations=200_000, replicates=1)
     press(page, "Evolve")
     await_state(page, "running")
+    button(page, "Stop").wait_for()
     return Run(workspace.path(view(page)["run"]))
 
 
@@ -57,13 +58,14 @@ def kill(server):
 
 def test_without_a_server_stale_pictures_are_hidden_and_actions_refused_until_it_is_back(page, server):
     visit(page)
+    page.get_by_text("A new run").click()
     fill(page, damage="0.123")
     before = plot(page, "circuit").evaluate(CIRCUIT)
     kill(server)
     page.locator("#banner", has_text="The server is not running").wait_for()
-    assert plot(page, "circuit").is_visible()
+    assert plot(page, "lifetime").is_visible()
     drag(page, page.locator("#weights input").first, 0.4, 0.05)
-    plot(page, "circuit").wait_for(state="hidden")
+    plot(page, "lifetime").wait_for(state="hidden")
     assert plot(page, "surface").is_visible()
     page.get_by_text("Export", exact=True).click()
     for name in ("The front, as CSV", "Open file", "Evolve"):

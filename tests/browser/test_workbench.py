@@ -89,7 +89,7 @@ def test_the_circuit_follows_a_drag_without_the_server(page):
     visit(page)
     page.wait_for_function("""() => {
         const { ready } = document.querySelector("[data-panel=circuit]");
-        return scope.rowsWithinReach().every((row) => ready?.byRow.has(row));
+        return [...scope.rowsWithinReach()].every((row) => ready?.byRow.has(row));
     }""")
     page.route("**/panels", lambda route: None)
     for share in (0.1, 0.95):

@@ -71,7 +71,7 @@ def test_a_cell_of_an_exact_map_has_the_least_error_with_at_most_its_links_and_s
     assert heatmap["z"].tolist() == [[0.4, 0.3], [0.4, 0.1], [0.2, 0.1]]
     assert heatmap["customdata"].tolist() == [[0, 1], [0, 3], [4, 3]]
     assert heatmap["colorscale"][0][1] == LIGHT.ramp[-1]  # light is good
-    assert boundary["contours"]["start"] == boundary["contours"]["end"] == 0.25
+    assert (boundary["x"].tolist(), boundary["y"].tolist()) == ([0.5, 1], [6, 4])
 
 
 def test_an_exact_map_leaves_out_what_is_filtered_out():
