@@ -21,7 +21,7 @@
   // Plotly draws a scene at twice its size, which takes long where there is no graphics card.
   function configFor(isDeep) {
     if (!isDeep) return CONFIG;
-    pixelRatio ??= hasGraphicsCard() ? 2 : 1;
+    pixelRatio ??= hasGraphicsCard() ? 2 : Math.max(1, Math.min(2, (innerWidth * devicePixelRatio) / 1280));
     return { ...CONFIG, plotGlPixelRatio: pixelRatio };
   }
 

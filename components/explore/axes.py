@@ -10,7 +10,7 @@ import numpy as np
 from paretoscope.components.core import figures
 from paretoscope.components.core.cache import cached
 from paretoscope.components.core.context import Context
-from paretoscope.components.core.legible import LEAST_DIGITS, digits_of, short_labels
+from paretoscope.components.core.legible import LEAST_DIGITS, digits_of, short_labels, unmistakable
 from paretoscope.components.core.view import Key
 from paretoscope.engine.pareto.front import Front, Measure
 
@@ -19,6 +19,7 @@ LOGS = {name: Key[bool](f"log_{name}", False) for name in "xyz"}
 FLAT = ""  # as the z column: draw in two dimensions
 MOST_LETTERS = 34  # in an axis's title
 MOST_SCENE_LETTERS = 18
+MENU_LETTERS = 22
 MOST_COUNTED = 100_000  # rows, to find a column's commonest texts
 
 
@@ -76,9 +77,11 @@ def chosen_columns(context: Context) -> dict[str, str]:
     return columns
 
 
-def column_labels(front: Front) -> dict[str, str]:
-    """The options of a menu of numeric columns."""
-    return {name: front.measure(name).label for name in front.numeric_columns}
+def column_labels(front: Front, with_text: bool = False) -> dict[str, str]:
+    """The options of a menu of columns."""
+    names = front.columns if with_text else front.numeric_columns
+    labels = unmistakable([front.measure(name).label for name in names], MENU_LETTERS)
+    return dict(zip(names, labels, strict=True))
 
 
 def chosen_axes(

@@ -10,7 +10,7 @@ from paretoscope.components.core.actions import Reply, Values, action
 from paretoscope.components.core.context import Context
 from paretoscope.components.core.panel import Answer, identity_of, region
 from paretoscope.components.core.view import Key, cleared
-from paretoscope.components.explore.axes import commonest
+from paretoscope.components.explore.axes import column_labels, commonest
 from paretoscope.components.running.forms import typed_in
 from paretoscope.engine.errors import SettingsError, UserError
 
@@ -51,7 +51,7 @@ def form_of(context: Context) -> FilterForm:
     limits = context.view[keys.RANGES]
     added = context.view[MORE_COLUMNS]
     wanted = dict.fromkeys([*(measure.name for measure in front.objectives), *limits, *added])
-    labels = {name: front.measure(name).label for name in front.columns}
+    labels = column_labels(front, with_text=True)
     numeric = front.numeric_columns
     return FilterForm(
         ranges=[

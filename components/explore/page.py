@@ -45,7 +45,7 @@ def layout(context: Context) -> tuple[Any, str]:
     if _has_designs(context):
         _ = context.source  # raises if a what-if value does not fit
     left = [weights.section(context), what_if.section(context), evolve.section(context)]
-    foot = [filters.menu(), chips.chips.slot(eager=True), replay.scrubber.slot(eager=True)]
+    foot = [filters.menu(), chips.chips.slot(eager=True), replay.scrubber.filled_slot(context)]
     middle = [stage.tab_row.filled_slot(context), stage.stage.filled_slot(context), html.Footer(foot)]
     columns = [html.Aside(left, className="rail"), html.Div(middle, className="stage"), design.rail(context)]
     return html.Div(columns, className="explore"), identity

@@ -75,7 +75,7 @@ def draw_parallel(plot: ParallelCoordinates, palette: Palette) -> Answer:
         traces,
         {"parallel": scales},
         xaxis=_names_axis(plot.objectives, palette),
-        yaxis={"visible": False, "range": [-0.1, 1.1]},
+        yaxis={"visible": False, "range": [-0.16, 1.16]},
         annotations=_end_labels(plot.axes, palette),
         shapes=[*poles, *brushes],
         dragmode="select",
@@ -110,8 +110,8 @@ def _end_labels(axes: list[Axis], palette: Palette) -> list[dict[str, Any]]:
     for x, axis in enumerate(axes):
         low, high = (widgets.shown(end, axis.digits) for end in axis.range)
         common = {"x": x, "font": {"color": palette.soft}}
-        labels.append(common | {"y": 0, "text": low, "yshift": -12})
-        labels.append(common | {"y": 1, "text": high, "yshift": 12})
+        labels.append(common | {"y": 0, "text": low, "yshift": -18})
+        labels.append(common | {"y": 1, "text": high, "yshift": 18})
     return labels
 
 
@@ -128,6 +128,7 @@ def _names_axis(objectives: tuple[Measure, ...], palette: Palette) -> dict[str, 
         "range": [-0.4, count - 0.6],
         "showgrid": False,
         "showline": False,
+        "ticklabeloverflow": "allow",
         "tickfont": {"color": palette.ink},
     }
 

@@ -16,9 +16,9 @@ from paretoscope.components.core.view import Key, cleared
 from paretoscope.components.explore.surface_controls import dominated_by_default
 from paretoscope.engine.pareto.front import Front
 
-PAGE_LENGTH = 12
+PAGE_LENGTH = 20
 MOST_COLUMNS = 30
-MOST_LETTERS = 24
+MOST_LETTERS = 20
 SORTED_BY = Key[str | None]("table_sort", None)
 FALLING = Key[bool]("table_falling", False)
 WITH_DOMINATED = Key[bool | None]("table_all", None)

@@ -42,10 +42,11 @@ def dominated_by_default(front: Front) -> bool:
 
 def controls(context: Context) -> list[Any]:
     front = context.source.front
-    all_labels = {name: front.measure(name).label for name in front.columns}
     return [
         widgets.row(widgets.choices("Style", STYLE, STYLES)),
-        widgets.select("Colour", COLOUR, all_labels, default_colour(context), "inline grow"),
+        widgets.select(
+            "Colour", COLOUR, column_labels(front, with_text=True), default_colour(context), "inline grow"
+        ),
         *_axis_controls(context, column_labels(front)),
         *_layer_switches(context),
         *_overlay_controls(context),

@@ -21,7 +21,7 @@ def section(context: Context) -> html.Section | None:
     if not model or not model.what_if:
         return None
     switch = best_known.switch.slot(eager=True, className="stack") if model.has_library else None
-    return html.Section([sliders.slot(eager=True, className="stack"), switch], className="what-if")
+    return html.Section([sliders.filled_slot(context, className="stack"), switch], className="what-if")
 
 
 @region("what-if")

@@ -12,7 +12,8 @@ from paretoscope.components.server.guard import MOST_UPLOAD_BYTES
 from paretoscope.components.server.lanes import MOST_GUEST_REQUESTS
 from paretoscope.engine.errors import UserError
 
-THREADS = MOST_GUEST_REQUESTS + 12
+THREADS = 8
+MOST_THREADS = MOST_GUEST_REQUESTS + THREADS
 POLL_SECONDS = 0.2
 LAST_ANSWER_SECONDS = 0.3  # for requests under way at the end; waitress alone would wait 5 s
 
@@ -46,6 +47,14 @@ def answer_requests(application: Any, listener: socket.socket, until: Event) -> 
     try:
         while not until.is_set():
             wasyncore.loop(timeout=POLL_SECONDS, map=connections, count=1)
+            _add_threads_if_needed(server.task_dispatcher)
     finally:
         server.task_dispatcher.shutdown(timeout=LAST_ANSWER_SECONDS)
         wasyncore.close_all(connections)
+
+
+def _add_threads_if_needed(dispatcher: Any) -> None:
+    """Guests hold theirs while they wait. Having many from the start would scatter memory among them."""
+    needed = min(dispatcher.active_count + len(dispatcher.queue), MOST_THREADS)
+    if needed > len(dispatcher.threads):
+        dispatcher.set_thread_count(needed)

@@ -72,10 +72,11 @@ def audience(folder):
 
 
 def largest(folder):
+    """A sphere that is maximised, so that every design wins for some weights."""
     for rows in (200_000, 2_000_000):
         file = table(folder / "table.csv", rows, 3, True)
         with (
-            serving(folder / f"space-{rows}", file, "--objectives=all") as live,
+            serving(folder / f"space-{rows}", file, "--objectives=all", "--maximize=f1,f2,f3") as live,
             sync_playwright() as playwright,
         ):
             browser = playwright.chromium.launch(executable_path=find_browser(playwright), args=FLAGS)

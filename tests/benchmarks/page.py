@@ -144,6 +144,7 @@ def page(folder):
 
         def drag(panel="surface", slider="#weights input", shares=SHARES):
             plot(tab, panel).wait_for()
+            tab.locator(slider).first.wait_for()
             script, painted = tab.evaluate(DRAG, [slider, panel, shares])
             return f"{max(script):.1f} ms of script at most", f"{statistics.median(painted or [0]):.0f} ms"
 

@@ -51,17 +51,17 @@ def test_a_heading_sorts_and_then_turns_the_order_round(showing):
 
 
 def test_paging(showing):
-    context = showing(line_of(30), table_start=999, selected=13)
-    assert rows_of(context) == [13, *range(24, 30)]
+    context = showing(line_of(50), table_start=999, selected=23)
+    assert rows_of(context) == [23, *range(40, 50)]
     _, pager = table.draw(context)
     previous, following, chosen, count = pager.children
-    assert (data_of(previous, "set"), data_of(chosen, "set")) == ({"table_start": 12}, {"table_start": None})
+    assert (data_of(previous, "set"), data_of(chosen, "set")) == ({"table_start": 20}, {"table_start": None})
     assert following.disabled and not previous.disabled
-    assert count.children == "25 to 30 of 30"
+    assert count.children == "41 to 50 of 50"
 
 
 def test_the_chosen_design_is_always_in_the_table(showing):
-    assert rows_of(showing(line_of(30), selected=13)) == list(range(12, 24))
+    assert rows_of(showing(line_of(50), selected=23)) == list(range(20, 40))
     assert rows_of(showing(beams(), selected=0)) == [0, 3, 1, 4, 2]
 
 
