@@ -90,7 +90,7 @@ class Panel:
         return html.Div(**(own | attributes))
 
     def filled_slot(self, context: Context, **attributes: Any) -> html.Div:
-        """With its first answer in it, so that the plots in and beside it have their places from the start."""
+        """With its first answer in it, so that plots have their places from the start."""
         first = self.answer(context.unwatched())
         identity = widgets.data_attributes(identity=first.identity)
         return self.slot(eager=True, children=first.children, **identity, **attributes)
@@ -109,7 +109,7 @@ class Panel:
             [
                 html.Div([html.H3(self.title), tools], className="row apart"),
                 widgets.hint(self.hint) if self.hint else None,
-                controls and controls.filled_slot(context, className="row controls"),
+                controls.filled_slot(context, className="row controls") if controls else None,
                 *self.body(),
             ],
             className="card",
