@@ -1,5 +1,6 @@
 """Which strategy wins for the present weights, over damage rates δ and lifespans τ."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from paretoscope.components.core.context import Context
 from paretoscope.components.core.figures import Figure, Trace
 from paretoscope.components.core.filtering import Filter
 from paretoscope.components.core.panel import panel
-from paretoscope.components.core.theme import PALETTES, Palette
+from paretoscope.components.core.theme import PALETTES, Palette, even_scale
 from paretoscope.components.core.view import cleared
 from paretoscope.engine.ageing.grid import MOST_CONNECTIONS
 from paretoscope.engine.ageing.model import AgeingModel
@@ -24,7 +25,6 @@ from paretoscope.engine.studies.libraries import Library
 
 DAMAGES = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.35, 0.6, 1.0)
 LIFESPANS = (2, 5, 15, 50, 150, 500, 1500, 5000)
-STRATEGIES = ("Links", "Repair", "Giving up")
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,12 @@ class Winner:
     error: float
     connections: int
     regeneration: float
-    strategy: str
+    gives_up: bool  # its error is not acceptable
+
+    @property
+    def reliance_on_repair(self) -> float:
+        """From 0, for links alone, to 1. Each counts as a share of the most that a design can have."""
+        return self.regeneration / (self.regeneration + self.connections / MOST_CONNECTIONS)
 
 
 @dataclass(frozen=True)
@@ -42,14 +47,6 @@ class StrategyMap:
     winners: list[list[Winner | None]]  # lifespans by damages; None where the filters leave no design
     damage: float  # on show
     lifespan: int
-
-
-def strategy_of(error: float, connections: int, regeneration: float, critical: float) -> str:
-    """An acceptable design relies on what it has more of, as a share of the most that it could have."""
-    links, repair, giving_up = STRATEGIES
-    if error >= critical:
-        return giving_up
-    return links if connections / MOST_CONNECTIONS > regeneration else repair
 
 
 @cached(4)
@@ -68,7 +65,9 @@ def _fronts(library: Library, task: str, filters: tuple[Filter, ...]) -> dict[tu
 def strategy_map_of(context: Context) -> StrategyMap:
     settings = settings_of(context)
     if context.library is None:
-        raise UserError("This map needs the best known designs. Press Best known, under What if.")
+        raise UserError(
+            "This map needs the best known designs. Best known, under What if, searches for them."
+        )
     library = sources.joined(context.library, context.checkpoint)
     fronts = _fronts(library, settings.task, filtering.filters_in(context.view))
     scale = (context.weights, context.normalize, context.view[keys.RULE])
@@ -79,20 +78,27 @@ def strategy_map_of(context: Context) -> StrategyMap:
         if len(front) == 0:
             return None
         error, links, regeneration = front.costs[choice.pick(front, *scale)].tolist()
-        strategy = strategy_of(error, int(links), regeneration, critical)
-        return Winner(damage, lifespan, error, int(links), regeneration, strategy)
+        return Winner(damage, lifespan, error, int(links), regeneration, gives_up=error >= critical)
 
     winners = [[winner(damage, lifespan) for damage in DAMAGES] for lifespan in LIFESPANS]
     return StrategyMap(winners, settings.damage, settings.lifespan)
 
 
 def draw_strategy_map(record: StrategyMap, palette: Palette) -> Figure:
-    links, repair, giving_up = STRATEGIES
-    traces = [
-        _cells(record, links, palette.series[0], palette.paper),
-        _cells(record, repair, palette.series[1], PALETTES["light"].ink),
-        _cells(record, giving_up, palette.faint, palette.ink),
-    ]
+    links, repair, both = PALETTES["light"].series[:3]  # white figures must show on them
+    balance = {
+        "colorscale": even_scale((links, both, repair)),
+        "colorbar": figures.colour_bar("", tickvals=[0.25, 0.5, 0.75], ticktext=["Links", "Both", "Repair"]),
+        "textfont": {"color": "#ffffff", "size": 12},
+    }
+    grey = {
+        "colorscale": even_scale((palette.faint, palette.faint)),
+        "name": "Giving up",
+        "showscale": False,
+        "showlegend": True,
+        "textfont": {"color": palette.ink, "size": 12},
+    }
+    traces = [_cells(record, gives_up=False) | balance, _cells(record, gives_up=True) | grey]
     here = {"x": _place(record.damage, DAMAGES), "y": _place(record.lifespan, LIFESPANS)}
     bare = {"showgrid": False, "showline": False, "fixedrange": True}
     return figures.figure(
@@ -106,30 +112,31 @@ def draw_strategy_map(record: StrategyMap, palette: Palette) -> Figure:
     )
 
 
-def _cells(record: StrategyMap, strategy: str, colour: str, text_colour: str) -> Trace:
-    own = [[each if each and each.strategy == strategy else None for each in row] for row in record.winners]
+def _cells(record: StrategyMap, gives_up: bool) -> Trace:
+    def each_cell(part: Callable[[Winner], object], blank: object = None) -> list[list[object]]:
+        return [
+            [part(each) if each and each.gives_up == gives_up else blank for each in row]
+            for row in record.winners
+        ]
+
     return {
         "type": "heatmap",
-        "name": strategy,
-        "z": [[each and each.connections for each in row] for row in own],
-        "text": [[each and _in_words(each) for each in row] for row in own],
-        "customdata": [[each and _click(each) for each in row] for row in own],
-        "zmin": 0,
-        "zmax": MOST_CONNECTIONS,
-        "colorscale": [[0, colour], [1, colour]],
-        "texttemplate": "%{z}",
-        "textfont": {"color": text_colour},
-        "hovertemplate": "%{text}<extra></extra>",
+        "z": each_cell(lambda winner: winner.reliance_on_repair),
+        "text": each_cell(lambda winner: str(winner.connections), blank=""),
+        "hovertext": each_cell(_in_words),
+        "customdata": each_cell(_click),
+        "zmin": 0.2,
+        "zmax": 0.8,
+        "texttemplate": "%{text}",
+        "hovertemplate": "%{hovertext}<extra></extra>",
         "hoverongaps": False,
-        "showscale": False,
-        "showlegend": True,
         "xgap": 2,
         "ygap": 2,
     }
 
 
 def _in_words(winner: Winner) -> str:
-    condition = f"δ {winner.damage:g}, τ {winner.lifespan:,}: {winner.strategy.lower()}"
+    condition = f"δ {winner.damage:g}, τ {winner.lifespan:,}"
     return f"{condition}<br>ε {winner.error:.3g}, C {winner.connections}, ρ {winner.regeneration:g}"
 
 
@@ -156,9 +163,8 @@ def _ticks(steps: tuple[float, ...]) -> dict[str, list[object]]:
 @panel(
     "strategy",
     "Which strategy wins",
-    "The best known design for these weights, and its number of links. It gives up if its error is not "
-    "acceptable; else it relies on links if C/100 is above ρ, and on repair if not. "
-    "Click a cell to go there.",
+    "The best known design for these weights, with its number of links. Its colour sets ρ against C/100; "
+    "it gives up if its error is not acceptable. Click a cell to go there.",
 )
 def strategy_map(context: Context) -> Figure:
     if context.run.status().state in ACTIVE:

@@ -34,7 +34,7 @@ def switch(context: Context) -> Answer:
     manifest = study.status()
     children = [
         both,
-        widgets.hint("The best known designs are searched for once, and kept as a study."),
+        widgets.hint("This run is shown until the search has ended. It is kept as a study."),
         *gauge(context, manifest, manifest.done, manifest.total, "Search"),
         widgets.row(stop_or_resume(context, key, manifest.state)),
     ]
@@ -42,7 +42,7 @@ def switch(context: Context) -> Answer:
 
 
 def _offer() -> list[Any]:
-    title = "This searches for about a minute, once for this task"
+    title = "This searches for a minute or two, once for this task"
     pressed: dict[str, Any] = {"aria-pressed": "true"}
     this_run = widgets.button(NAMES[False], **pressed)
     return [

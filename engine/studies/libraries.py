@@ -75,7 +75,7 @@ def _pooled(path: Path, version: int) -> Library:
 def best_known(run: Run, workspace: Path | str | None = None, **what_if: Any) -> Front:
     """The best known front under a run's settings, or under `what_if` values. Its own designs compete too.
 
-    A library that is missing is built first, in the workspace, which takes about a minute.
+    A library that is missing is built first, in the workspace, which takes a minute or two.
     """
     model = run.model(**what_if)
     space = Workspace(Path(workspace) if workspace else None)

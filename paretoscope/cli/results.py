@@ -91,7 +91,7 @@ def _best_known(run: Run, what_if: dict[str, Any], arguments: Namespace) -> Fron
         raise UserError("The best known designs have no sampled scores. Ask for one or the other.")
     workspace = Workspace(arguments.workspace)
     if not libraries.library_of(run.model(**what_if), workspace):
-        say(f"Searching for a library of good designs, once, in {workspace.root}. It takes about a minute.")
+        say(f"Searching for a library of good designs, once, in {workspace.root}. It takes a minute or two.")
     designs = libraries.best_known(run, workspace.root, **what_if)
     say("These are the best known designs; better ones may exist.")
     return designs

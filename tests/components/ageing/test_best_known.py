@@ -58,18 +58,16 @@ def test_a_click_on_the_strategy_map_leads_to_the_design_that_its_cell_names(con
     view = {"run": AGEING, "weights": [4, 0.01, 2], "ranges": {"connections": [None, 40]}}
     record = strategy.strategy_map_of(context_of(**view))
     traces = strategy.strategy_map.draw(context_of(**view))["data"]
-    assert {winner.strategy for row in record.winners for winner in row} == set(strategy.STRATEGIES)
+    assert {winner.gives_up for row in record.winners for winner in row} == {False, True}
     for row, column in np.random.default_rng(0).integers((8, 11), size=(12, 2)):
         winner = record.winners[row][column]
         (trace,) = [trace for trace in traces if trace["customdata"][row][column]]
         design = context_of(**view | json.loads(trace["customdata"][row][column])["set"]).design
-        assert (trace["name"], trace["z"][row][column]) == (winner.strategy, design["connections"])
+        assert trace["text"][row][column] == str(design["connections"])
+        assert (trace.get("name") == "Giving up") == (design["error"] >= 0.2)
+        rate = design["regeneration"]
+        assert trace["z"][row][column] == pytest.approx(rate / (rate + design["connections"] / 100))
         assert (winner.error, winner.regeneration) == (design["error"], design["regeneration"])
-
-
-def test_the_strategies():
-    found = [strategy.strategy_of(*design, 0.2) for design in ((0.1, 60, 0.3), (0.1, 9, 0.3), (0.2, 60, 0.3))]
-    assert found == ["Links", "Repair", "Giving up"]
 
 
 def test_another_task_gets_its_library_from_a_job(workspace, context_of, registry, monkeypatch):
