@@ -28,7 +28,8 @@
   scope.getReady = (holders) => {
     clearTimeout(timer);
     const wanting = holders.filter((holder) => holder.isReady && holder.inSight);
-    if (wanting.length) timer = setTimeout(fetchMissing, QUIET, wanting);
+    const isWorthIt = wanting.length && scope.view.state !== "running"; // else the designs will soon be others
+    if (isWorthIt) timer = setTimeout(fetchMissing, QUIET, wanting);
   };
 
   async function fetchMissing(holders) {

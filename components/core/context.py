@@ -112,8 +112,8 @@ class Context:
     @property
     def source(self) -> Source:
         """The designs on show, the run's or the best known ones, under any what-if values."""
-        source = self.view[keys.BEST_KNOWN] and self.best_known
-        source = source or sources.scored_under(self.on_show, tuple(self.what_if.items()))
+        best_known = self.best_known if self.view[keys.BEST_KNOWN] else None
+        source = best_known or sources.scored_under(self.on_show, tuple(self.what_if.items()))
         if source.population:
             self.drawn_from.add(str(source.population))
         return source
@@ -154,7 +154,7 @@ class Context:
 
     @property
     def is_filtered(self) -> bool:
-        return self.front is not self.source.front
+        return bool(set(filtering.filters_in(self.view)) - self.filtered.set_aside.keys())
 
     @property
     def front(self) -> Front:

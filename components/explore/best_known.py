@@ -26,12 +26,12 @@ def switch(context: Context) -> Answer:
     model = context.run.model()
     key = libraries.study_key(model)
     study = Study(context.workspace.root / key)
+    manifest = study.status() if Study.is_at(study.path) else None  # first, or its end could go unnoticed
     both = widgets.choices("Designs", keys.BEST_KNOWN, NAMES, also=cleared(keys.SELECTED, keys.FRAME))
     if libraries.library_of(model, context.workspace):
         return Answer(children=[both], patch=keys.LIBRARY.to("finished"))
-    if not Study.is_at(study.path):
+    if manifest is None:
         return Answer(children=_offer(), patch=cleared(keys.LIBRARY))
-    manifest = study.status()
     children = [
         both,
         widgets.hint("This run is shown until the search has ended. It is kept as a study."),

@@ -15,7 +15,7 @@ from paretoscope.components.core.view import cleared
 from paretoscope.engine.pareto.choice import Rule
 from paretoscope.engine.pareto.front import Measure
 
-MOST_SENT = 800_000  # numbers, which take 8.6 MB
+MOST_SENT = 800_000  # numbers, which take 8.5 MB
 LETTERS_IN_SIGHT = 14  # of a label beside a slider
 MOST_FORMULA_LETTERS = 48
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
