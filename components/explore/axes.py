@@ -17,7 +17,7 @@ from paretoscope.engine.pareto.front import Front, Measure
 COLUMNS = {name: Key[str | None](name, None) for name in "xyz"}  # by axis
 LOGS = {name: Key[bool](f"log_{name}", False) for name in "xyz"}
 FLAT = ""  # as the z column: draw in two dimensions
-MOST_LETTERS = 34  # in an axis's title
+MOST_LETTERS = 26  # in an axis's title
 MOST_SCENE_LETTERS = 18
 MENU_LETTERS = 22
 MOST_COUNTED = 100_000  # rows, to find a column's commonest texts

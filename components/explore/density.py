@@ -86,6 +86,8 @@ def draw_density(histogram: Histogram, palette: Palette) -> Figure:
 
 def _heatmap(histogram: Histogram, palette: Palette, scale: bool = True) -> Trace:
     counts = histogram.counts[np.isfinite(histogram.counts)]
+    top = max(2, np.quantile(counts, TOP_QUANTILE)) if len(counts) else 2
+    whole_ticks = {"dtick": 1} if top < 5 else {}
     return {
         "type": "heatmap",
         "x": histogram.x_edges,
@@ -96,9 +98,9 @@ def _heatmap(histogram: Histogram, palette: Palette, scale: bool = True) -> Trac
         "hovertemplate": "%{z} designs<extra></extra>",
         "colorscale": even_scale(palette.heat[1:]),
         "zmin": 1,
-        "zmax": max(2, np.quantile(counts, TOP_QUANTILE)) if len(counts) else 2,
+        "zmax": top,
         "showscale": scale,
-        "colorbar": figures.colour_bar("Designs"),
+        "colorbar": figures.colour_bar("Designs", **whole_ticks),
     }
 
 

@@ -89,7 +89,7 @@ def _axes(pixels: np.ndarray) -> tuple[dict[str, Any], dict[str, Any]]:
     "signal",
     "The signal",
     "Scenes are cut from photographs. A small patch wanders through each, like a moving eye.",
-    span=3,
+    span=6,
     height=24,
 )
 def signal(context: Context) -> Figure:
