@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from paretoscope.components.server.supervisor import Supervisor
 
 HEAD_START = 3  # seconds in which the first screen has the cores to itself
+TAKEOVER_SECONDS = 2
 LAST_WORD_SECONDS = 0.5  # to record that a job was killed
 
 
@@ -74,15 +75,18 @@ class JobManager(DiskcacheManager):
         self._launcher.start_after(HEAD_START)
 
     def start(self, key: str) -> None:
-        """Start or resume a job, unless it is going. Returns at once."""
+        """Start or resume a job, unless it is going. It does not wait for the job's process."""
         with IMPORT_LOCK:
             from paretoscope.components.server.supervisor import Supervisor  # it brings NumPy
 
         supervisor = Supervisor(self._workspace.path(key), self._closing)
         with self._lock:
-            if supervisor.claim(is_supervised=key in self._threads):
-                self._threads[key] = Thread(target=self._supervise, args=(key, supervisor), daemon=True)
-                self._threads[key].start()
+            if not supervisor.claim(is_supervised=key in self._threads):
+                return
+            self._threads[key] = Thread(target=self._supervise, args=(key, supervisor), daemon=True)
+            self._threads[key].start()
+        # Until then a Stop would show as obeyed before it is, and could undo a Resume that follows it.
+        supervisor.has_taken_over.wait(TAKEOVER_SECONDS)
 
     def close(self) -> None:
         """Let the jobs save and end. One that takes too long is killed, and keeps its last checkpoint."""

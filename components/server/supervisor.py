@@ -21,6 +21,7 @@ class Supervisor:
     def __init__(self, path: Path, closing: Event) -> None:
         self.job: Job[Any] = Study(path) if Study.is_at(path) else Run(path)
         self._closing = closing  # set when the dashboard closes
+        self.has_taken_over = Event()  # set once it stands in as the writer, or need not
 
     def claim(self, is_supervised: bool) -> bool:
         """Mark the job as about to start. False means that it is going already."""
@@ -33,11 +34,13 @@ class Supervisor:
     def await_kernels(self, launcher: Launcher) -> bool:
         """Stand in as the job's writer while the kernels load. False means that it was stopped meanwhile."""
         if launcher.await_loading(0) and not self._closing.is_set():
+            self.has_taken_over.set()
             return True
         job = self.job
         requests: list[Request] = []
         with job.writing():
             job.update(state="compiling")
+            self.has_taken_over.set()
             while True:
                 requests += job.take_requests()
                 if self._closing.is_set() or any(request.action == "stop" for request in requests):

@@ -17,6 +17,7 @@ import psutil
 import pytest
 from dash import Dash, DiskcacheManager, Input, Output
 
+from paretoscope.components.library.lookup import await_release
 from paretoscope.components.server import jobs
 from paretoscope.engine.runs.folder import Run
 from paretoscope.engine.studies.folder import Study, plan
@@ -304,6 +305,19 @@ def test_a_job_whose_launcher_dies_while_loading_says_so_and_can_be_resumed(work
     launcher.kill()
     assert last_state(run) == "failed"
     assert run.manifest().error == "The process that starts jobs has ended. Resume to try again."
+    manager.start("run")
+    assert last_state(run) == "finished"
+
+
+def test_a_stop_right_after_the_start_does_not_undo_a_prompt_resume(workspace, manager, monkeypatch):
+    run = small_run(workspace.root / "run", "paper")
+    start = manager._launcher.start
+    monkeypatch.setattr(manager._launcher, "start", lambda: time.sleep(0.2) or start())
+    manager.start("run")
+    run.request("stop")
+    wait_for(lambda: run.status().state == "stopped")
+    assert run.manifest().state == "stopped"  # in fact, and not just about to be
+    await_release(run)
     manager.start("run")
     assert last_state(run) == "finished"
 
