@@ -98,9 +98,10 @@ def test_a_model_without_abilities_runs_and_is_refused_the_rest(installed, tmp_p
         assert (
             '"what-if"' not in page and '"columns"' in page
         )  # the generic card in place of its broken views
-        form = json.dumps(ask(server.url, "evolve", run="opened"))
+        form = json.dumps(ask(server.url, "new-run", run="opened"))
         assert [name for name in ("bare", "beam", "half") if f'"value": "{name}"' in form] == ["bare", "beam"]
-        assert '"hypervolume"' not in json.dumps(ask(server.url, "tab", run="opened", tab="progress"))
+        tiles = json.dumps(ask(server.url, "stage", run="opened", tab="progress"))
+        assert '"settings-card"' in tiles and '"hypervolume"' not in tiles
         assert "cannot change" in act(server.url, "steer", {"seed": 1}, run="opened")["error"]
         assert "cannot start from" in act(server.url, "evolve-onward", {}, run="opened")["error"]
         key = act(server.url, "evolve", {"model": "bare", "generations": 3}, run="opened")["job"]

@@ -8,6 +8,8 @@ import numpy as np
 from paretoscope.engine.pareto import choice
 from tests.components.client import order
 
+UNVISITED = ("library-list", "tour-list", "run-chooser")
+
 
 def elements(tree):
     """Dash's components as JSON, in the page's order."""
@@ -16,7 +18,8 @@ def elements(tree):
             yield from elements(child)
     elif isinstance(tree, dict):
         yield tree
-        yield from elements(tree["props"].get("children"))
+        if "data-panel" not in tree["props"]:  # what a slot came filled with is drawn again
+            yield from elements(tree["props"].get("children"))
 
 
 def specs(tree, kind):
@@ -79,7 +82,8 @@ class Visitor:
             waiting += self._slots(self.answers[name])
 
     def controls(self, kind):
-        return [found for answer in self.answers.values() for found in specs(answer.get("children"), kind)]
+        trees = [answer.get("children") for answer in self.answers.values()]
+        return [found for tree in trees for found in specs(tree, kind)]
 
     def shown_by(self, menu, spec):
         value = self.view.get(spec["key"], spec["fallback"])
@@ -107,4 +111,4 @@ class Visitor:
 
     def _slots(self, answer):
         slots = (each["props"].get("data-panel") for each in elements(answer.get("children")))
-        return [name for name in slots if name and name not in ("library-list", "tour-list", "run-chooser")]
+        return [name for name in slots if name and name not in UNVISITED]
